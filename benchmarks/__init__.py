@@ -1,0 +1,1 @@
+"""Commands that regenerate the speed figures in the docs."""

@@ -1,0 +1,72 @@
+"""The Python interface. The command line calls the same functions."""
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, overload
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from cogdraw import batch
+from cogdraw.errors import InputError, UsageError
+from cogdraw.inputs import load, raster
+from cogdraw.inputs.find import find_inputs
+from cogdraw.registry import scorer_for
+from cogdraw.result import Result
+
+if TYPE_CHECKING:
+    from cogdraw.clock.result import ClockResult
+
+PathLike = str | os.PathLike[str]
+Source = PathLike | NDArray[Any] | Image.Image
+
+
+@overload
+def score(
+    test: Literal["clock"], source: Source, *, page: int | None = None, **options: Any
+) -> "ClockResult": ...
+@overload
+def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result: ...
+def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result:
+    """Score one drawing: a file, a Pillow image, or an array of grey, RGB or RGBA values.
+
+    `page` counts from 1, and is needed for a file that has several. `options` are those of the
+    command line, such as `time="8:20"`. Raises `InputError` if the drawing cannot be read.
+    """
+    scorer = scorer_for(test, **options)
+    if isinstance(source, np.ndarray):
+        return scorer(raster.page_of_array(source))
+    if isinstance(source, Image.Image):
+        return scorer(raster.page_of_image(source))
+    file = os.fspath(source)
+    try:
+        count = load.count_pages(Path(file))
+        if page is None and count > 1:
+            raise UsageError(f"{file} has {count} pages. Name one with page=, or use score_files for all")
+        number = 1 if page is None else page
+        if not 1 <= number <= count:
+            raise UsageError(f"{file} has no page {number}: its pages are 1 to {count}")
+        return replace(scorer(load.read_page(Path(file), number)), file=file, page=number)
+    except InputError as error:
+        raise InputError(f"{file}: {error}") from None
+
+
+def score_files(
+    test: str,
+    paths: PathLike | Iterable[PathLike],
+    *,
+    jobs: int | None = None,
+    pictures: bool = False,
+    **options: Any,
+) -> Iterator[Result]:
+    """Score every page of the files, and of the folders to any depth, in order and on `jobs` cores.
+
+    A page that cannot be read gives a result with the status `error`, and the rest go on.
+    Results carry their pictures only if `pictures` is set, so that keeping them all is cheap.
+    """
+    scorer = scorer_for(test, **options)
+    found = find_inputs([paths] if isinstance(paths, str | os.PathLike) else paths)
+    return batch.run(scorer, found.files, jobs, pictures)

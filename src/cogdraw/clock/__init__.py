@@ -1,0 +1,1 @@
+"""The clock drawing test."""

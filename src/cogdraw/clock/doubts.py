@@ -1,0 +1,93 @@
+"""When a person should look. An error that is sent to review costs seconds; one that is not becomes data."""
+
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from functools import cache
+
+import numpy as np
+
+from cogdraw.clock.measures import Measures
+from cogdraw.clock.reader import Reading
+from cogdraw.clock.rubrics import minicog, moca, shulman
+from cogdraw.clock.rubrics.faults import Faults, find_faults, place_name
+from cogdraw.clock.time import Time
+from cogdraw.clock.tolerances import Tolerances
+from cogdraw.geometry import bearing
+
+#: Log odds by which the verdict on the numerals must lead: about 5 to 1.
+_CLEAR_MARGIN = 1.6
+_SURE_HAND = 0.55
+_POSSIBLE_HAND = 0.25
+_MOSTLY_LEGIBLE = 0.55
+_SOME_STRAY_INK_PCT = 7
+#: Fewer page pixels than this to a numeral's height, and a 3 cannot be told from an 8.
+_LEGIBLE_PX = 7
+
+#: How far each measure can be off. A score that would change within this is too close to call.
+_SLACK = {
+    "face_gap_deg": 8,
+    "face_elongation": 0.06,
+    "face_distortion_pct": 0.6,
+    "printed_face_waver_pct": -0.08,
+    "misplaced_numeral_deg": 5,
+    "hour_hand_error": 0.1,
+    "minute_hand_error": 0.08,
+    "shorter_hand_ratio": 0.035,
+    "reversed_hand_ratio": 0.035,
+    "hands_apart_pct": 4,
+    "hands_off_centre_pct": 4,
+}
+
+
+@cache
+def _shifted(limits: Tolerances, direction: int) -> Tolerances:
+    names = (field.name for field in fields(limits) if field.name in _SLACK)
+    return replace(limits, **{name: getattr(limits, name) + direction * _SLACK[name] for name in names})
+
+
+def _borderline(measures: Measures, time: Time, limits: Tolerances) -> Iterator[str]:
+    strict, lenient = (find_faults(measures, time, _shifted(limits, direction)) for direction in (-1, 1))
+    reasons: dict[str, None] = {}
+    for rubric in (moca.contour, moca.numbers, moca.hands, minicog.minicog, shulman.shulman):
+        low, high = rubric(strict), rubric(lenient)
+        if low.points != high.points:
+            reasons |= dict.fromkeys(reason for reason in low.reasons if reason not in high.reasons)
+    return (f"it is borderline whether {reason}" for reason in reasons)
+
+
+def _numerals(reading: Reading, measures: Measures, faults: Faults) -> Iterator[str]:
+    numerals = reading.parts.numerals
+    if faults.no_ordered_ring:
+        yield "the drawing is too disorganised to be read with confidence"
+        return
+    if numerals and np.median([n.height for n in numerals]) * abs(reading.placement.unit) < _LEGIBLE_PX:
+        yield "the numerals are too small in this picture to be read with confidence"
+    if np.mean([numeral.legibility for numeral in numerals]) < _MOSTLY_LEGIBLE:
+        yield "many numerals are hard to read"
+    elif reading.numerals_margin < _CLEAR_MARGIN:
+        place = reading.weakest_numeral
+        where = "" if place is None else f" near {round(bearing(place) / 30) % 12 or 12} o'clock"
+        yield f"a numeral{where} is hard to read"
+    if measures.unexplained_ink_pct > _SOME_STRAY_INK_PCT:
+        yield "some marks could not be read as numerals or hands"
+
+
+def _hands(reading: Reading, measures: Measures, time: Time) -> Iterator[str]:
+    hands = reading.parts.hands
+    if any(hand.confidence < _SURE_HAND for hand in hands):
+        yield "a hand is hard to make out"
+    elif len(hands) > 2:
+        yield "one of the hands may be a correction or a second hand"
+    elif any(hand.confidence > (_POSSIBLE_HAND if len(hands) == 2 else 0) for hand in reading.possible_hands):
+        yield "there may be another hand"
+    elif len(hands) == 1 and abs((time.hour_hand_at - time.minute_hand_at + 6) % 12 - 6) < 0.6:
+        yield f"the hands overlap at {time}, and one points {place_name(measures.hands.pointing_at[0])}"
+
+
+def find_doubts(
+    reading: Reading, measures: Measures, faults: Faults, time: Time, limits: Tolerances
+) -> list[str]:
+    doubts = [*_numerals(reading, measures, faults), *_hands(reading, measures, time)]
+    if reading.clock_probability < 0.9:
+        doubts.insert(0, "this may not be a clock")
+    return [*doubts, *_borderline(measures, time, limits)]

@@ -1,0 +1,72 @@
+"""The marks that show what was read on a clock."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from cogdraw.clock.measures import Measures
+from cogdraw.clock.parts import Face, Numeral
+from cogdraw.clock.reader import Reading
+from cogdraw.clock.rubrics.faults import Faults
+from cogdraw.geometry import Points, bearing, heading, signed
+from cogdraw.picture import Dot, Label, Line, Mark, Role
+
+LEGEND = {
+    "outline": "face",
+    "right": "numeral in sequence",
+    "part": "hand",
+    "wrong": "fault",
+    "doubt": "uncertain",
+}
+_CIRCLE = heading(np.linspace(0, 360, 25))
+_GAP_DEG = 9
+
+
+def _face(face: Face, role: Role) -> Iterator[Mark]:
+    closed = np.append(face.outline, face.outline[0])
+    gaps = np.flatnonzero(np.diff(bearing(closed)) % 360 > _GAP_DEG)
+    yield from (Line(arc, role) for arc in np.split(closed, gaps + 1) if len(arc) > 1)
+    yield from (Line(closed[gap : gap + 2], role, dashed=True) for gap in gaps)
+
+
+def _missing_place(value: int, ring: list[Numeral], anticlockwise: bool) -> complex:
+    """Between its neighbours, where the person would have put it."""
+    step = -30 if anticlockwise else 30
+    places = np.array([step * numeral.value for numeral in ring])
+    centres: Points = np.array([numeral.centre for numeral in ring])
+    shift = np.interp(step * value, places, signed(bearing(centres) - places), period=360)
+    return complex(
+        np.interp(step * value, places, np.abs(centres), period=360) * heading(step * value + shift)
+    )
+
+
+def _on_dial(reading: Reading, measures: Measures, faults: Faults, doubtful: bool) -> Iterator[Mark]:
+    parts = reading.parts
+    if parts.face is not None:
+        yield from _face(parts.face, "wrong" if faults.face_flawed else "outline")
+    wrong_hands = faults.hands_miscounted + faults.time_wrong + faults.lengths_reversed
+    for hand in parts.hands:
+        role: Role = "wrong" if wrong_hands else "part"
+        yield from (Line(np.array([hand.tail, hand.tip]), role), Dot(hand.tip, role))
+    if doubtful:
+        yield from (Line(np.array([h.tail, h.tip]), "doubt", dashed=True) for h in reading.possible_hands)
+    for numeral in parts.numerals:
+        role = "right" if numeral.in_sequence and not parts.anticlockwise else "wrong"
+        radius = 0.62 * numeral.height + 0.02
+        yield Line(numeral.centre + radius * _CIRCLE, role, dashed=numeral.legibility < 0.5)
+        # Outward, where it hides the rim and not the hands.
+        outward = numeral.centre / max(abs(numeral.centre), 1e-6)
+        yield Label(numeral.centre + outward * (radius + 0.05), str(numeral.value), role)
+    ring = [numeral for numeral in parts.numerals if numeral.in_sequence]
+    for value in measures.numerals.missing if not faults.no_ordered_ring and ring else ():
+        place = _missing_place(value, ring, parts.anticlockwise)
+        taken = any(abs(place - numeral.centre) < numeral.height + 0.08 for numeral in parts.numerals)
+        yield Label(place * (0.68 if taken else 1), f"no {value}", "wrong")
+    if parts.written_time is not None:
+        yield Label(parts.written_time + 0.2j, "time written out", "doubt" if parts.hands else "wrong")
+
+
+def marks(reading: Reading, measures: Measures, faults: Faults, doubtful: bool) -> tuple[Mark, ...]:
+    """In the page's pixels."""
+    centre, unit = reading.placement.centre, reading.placement.unit
+    return tuple(mark.moved(centre, unit) for mark in _on_dial(reading, measures, faults, doubtful))

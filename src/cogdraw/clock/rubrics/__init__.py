@@ -1,0 +1,1 @@
+"""The scoring rules: one small pure function for each, over the faults that `faults` names."""

@@ -1,0 +1,124 @@
+"""The clock test from page to result: ink, parts, measures, rubrics."""
+
+import os
+from dataclasses import asdict, dataclass, replace
+from functools import cache
+from pathlib import Path
+from typing import ClassVar
+
+from cogdraw.clock import overlay
+from cogdraw.clock.doubts import find_doubts
+from cogdraw.clock.measures import Measures, measure
+from cogdraw.clock.parts import Parts
+from cogdraw.clock.result import ClockResult
+from cogdraw.clock.row import scored_row
+from cogdraw.clock.rubrics.faults import Faults, find_faults
+from cogdraw.clock.search import Sighting, find_clocks, look_closer
+from cogdraw.clock.time import Time
+from cogdraw.clock.tolerances import Tolerances
+from cogdraw.clock.vocabulary import CLOCK
+from cogdraw.detector.runtime import Detector
+from cogdraw.geometry import Box
+from cogdraw.ink.figures import Figures
+from cogdraw.ink.separate import Ink, separate
+from cogdraw.inputs.page import Page
+from cogdraw.picture import Picture
+from cogdraw.result import Result, message_of
+from cogdraw.scorer import model_name, site_tolerances
+
+#: One look is enough when the verdict on the numerals leads by this much, in log odds.
+_PLAIN_MARGIN = 2.5
+
+
+@cache
+def _detector() -> Detector:
+    return Detector(CLOCK, Path(__file__).with_name("detector.onnx"))
+
+
+@dataclass(frozen=True)
+class ClockScorer:
+    time: Time
+    tolerances: Tolerances
+
+    test: ClassVar[str] = "clock"
+    result_type: ClassVar[type[Result]] = ClockResult
+    headline: ClassVar[tuple[str, ...]] = ("shulman", "moca_clock", "minicog_clock", "rouleau")
+    legend: ClassVar[dict[str, str]] = overlay.LEGEND
+
+    @property
+    def model(self) -> str:
+        return model_name(f"clock-{_detector().fingerprint}", self.tolerances)
+
+    @property
+    def settings(self) -> dict[str, object]:
+        return {"time": str(self.time), **asdict(self.tolerances)}
+
+    def _judge(self, sighting: Sighting) -> tuple[Measures, Faults, list[str]]:
+        measures = measure(sighting.reading.parts)
+        faults = find_faults(measures, self.time, self.tolerances)
+        return measures, faults, find_doubts(sighting.reading, measures, faults, self.time, self.tolerances)
+
+    def _unscored(self, why: str) -> ClockResult:
+        return self._finished(ClockResult(status="review", time_asked=str(self.time)), [why], 0, None)
+
+    def _no_clock(self, ink: Ink, drawing: Box) -> ClockResult:
+        """Something was drawn, so the suggestion is the lowest score."""
+        parts = Parts(None, (), False, (), 0, None, 100)
+        measures = measure(parts)
+        row = scored_row(
+            parts, measures, find_faults(measures, self.time, self.tolerances), self.time, self.tolerances
+        )
+        return self._finished(
+            row, ["the drawing does not resemble a clock"], 0, Picture(ink.grey, drawing.corners, ())
+        )
+
+    def _finished(
+        self, row: ClockResult, doubts: list[str], clocks: int, picture: Picture | None
+    ) -> ClockResult:
+        return replace(
+            row,
+            status="review" if doubts else "ok",
+            message=message_of(tuple(doubts), row.scores),
+            doubts=tuple(doubts),
+            model=self.model,
+            clocks_found=clocks,
+            picture=picture,
+        )
+
+    def __call__(self, page: Page) -> ClockResult:
+        ink = separate(page)
+        figures = Figures(ink)
+        if figures.blank:
+            return self._unscored("the page is blank, so the test may not have been given")
+        sightings = find_clocks(_detector(), ink.strength, figures)
+        if not sightings:
+            lone = figures.lone
+            return (
+                self._unscored("no clock was found on the page")
+                if lone is None
+                else self._no_clock(ink, lone)
+            )
+        best = sightings[0]
+        measures, faults, doubts = self._judge(best)
+        # A lost point is read twice over, like a doubt: both are rare, and both matter.
+        if doubts or best.reading.numerals_margin < _PLAIN_MARGIN or faults.numerals_miscounted:
+            best = look_closer(_detector(), ink.strength, best)
+            measures, faults, doubts = self._judge(best)
+        if faults.face_printed and not (measures.numerals.found or measures.hands.count):
+            return self._unscored(
+                "nothing is drawn in the pre-printed face, so the test may not have been given"
+            )
+        clocks = 1 + sum(other.is_attempt for other in sightings[1:])
+        if clocks > 1:
+            doubts.insert(0, f"there are {clocks} clocks on the page, and the most complete was scored")
+
+        reading, turn_deg = best.reading, best.detection.frame.turn_deg
+        row = scored_row(reading.parts, measures, faults, self.time, self.tolerances)
+        picture = Picture(
+            ink.grey, reading.points, overlay.marks(reading, measures, faults, bool(doubts)), turn_deg
+        )
+        return self._finished(replace(row, page_turn_deg=round(turn_deg) % 360), doubts, clocks, picture)
+
+
+def configure(time: str = "11:10", tolerances: str | os.PathLike[str] | None = None) -> ClockScorer:
+    return ClockScorer(Time.parse(time), site_tolerances(Tolerances(), ClockScorer.test, tolerances))

@@ -1,0 +1,32 @@
+"""A time on the dial."""
+
+import re
+from dataclasses import dataclass
+
+from cogdraw.errors import UsageError
+
+
+@dataclass(frozen=True)
+class Time:
+    #: 1 to 12.
+    hour: int
+    minute: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Time":
+        typed = re.fullmatch(r"\s*([01]?\d|2[0-4])[:.h]([0-5]\d)\s*([ap]\.?m\.?)?\s*", text, re.IGNORECASE)
+        if not typed:
+            raise UsageError(f"the time {text!r} is not hours and minutes. Write it like 11:10 or 8:20")
+        return cls(int(typed[1]) % 12 or 12, int(typed[2]))
+
+    def __str__(self) -> str:
+        return f"{self.hour}:{self.minute:02}"
+
+    @property
+    def hour_hand_at(self) -> float:
+        """Where the hour hand belongs, in numerals: 11.17 is just past the 11."""
+        return self.hour % 12 + self.minute / 60
+
+    @property
+    def minute_hand_at(self) -> float:
+        return self.minute / 5

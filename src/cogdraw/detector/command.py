@@ -1,0 +1,49 @@
+"""The command that rebuilds a shipped detector. Needs the `train` extra."""
+
+import argparse
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from numpy.random import Generator
+
+from cogdraw.detector.example import Example
+from cogdraw.detector.vocabulary import Vocabulary
+from cogdraw.errors import CogdrawError
+
+
+def rebuild(
+    vocabulary: Vocabulary, simulator: Callable[[Path], Callable[[Generator], Example]], data: str, steps: int
+) -> None:
+    """`simulator` is given the folder of real strokes that `data` describes. The defaults are the shipped run's."""
+    parser = argparse.ArgumentParser(
+        description="Train a detector on simulated drawings and write it as ONNX."
+    )
+    parser.add_argument("data", type=Path, help=data)
+    parser.add_argument("--out", type=Path, required=True, help="the ONNX file to write")
+    parser.add_argument("--steps", type=int, default=steps)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--workers", type=int, default=1, help="processes that simulate")
+    parser.add_argument("--threads", type=int, default=1, help="threads that train")
+    arguments = parser.parse_args()
+    try:
+        import torch
+
+        from cogdraw.detector import training
+
+        simulate = simulator(arguments.data)
+    except ImportError as error:
+        parser.error(f"training needs {error.name}. Install cogdraw with: pip install '.[train]'")
+    except CogdrawError as error:
+        parser.error(str(error))
+    arguments.out.parent.mkdir(parents=True, exist_ok=True)
+    torch.set_num_threads(arguments.threads)
+    network = training.train(
+        vocabulary,
+        simulate,
+        arguments.steps,
+        arguments.seed,
+        arguments.workers,
+        lambda s: print(s, file=sys.stderr),
+    )
+    training.export(network, vocabulary, arguments.out)

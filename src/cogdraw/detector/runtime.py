@@ -1,0 +1,37 @@
+"""Run a trained detector, without PyTorch and without the network."""
+
+import hashlib
+import os
+from pathlib import Path
+
+import numpy as np
+
+from cogdraw.detector.detection import Detection, Look
+from cogdraw.detector.vocabulary import Vocabulary
+from cogdraw.geometry import Pixels
+from cogdraw.ink.frame import Frame, full_strength
+
+# ONNX Runtime reports usage to its maker unless this is set before it loads.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+
+import onnxruntime
+
+onnxruntime.disable_telemetry_events()
+
+
+class Detector:
+    def __init__(self, vocabulary: Vocabulary, path: Path) -> None:
+        weights = path.read_bytes()
+        options = onnxruntime.SessionOptions()
+        # A batch spreads pages over the cores, which scales better than splitting one small network.
+        options.intra_op_num_threads = 1
+        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self.vocabulary = vocabulary
+        #: Changes whenever the weights do.
+        self.fingerprint = hashlib.sha256(weights).hexdigest()[:8]
+
+    def detect(self, ink: Pixels, frame: Frame) -> Detection:
+        view = full_strength(frame.view(ink))
+        maps, traits, whole = self._session.run(None, {"view": view[None, None]})
+        probabilities = 1 / (1 + np.exp(-np.maximum(maps[0], -30)))
+        return Detection(self.vocabulary, (Look(frame, view, probabilities, traits[0], whole[0]),))

@@ -1,0 +1,128 @@
+"""Where on a page there may be a drawing. Which of them is the test is for the detector to say."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property, reduce
+
+import cv2
+import numpy as np
+
+from cogdraw.geometry import Box, Pixels
+from cogdraw.ink.separate import MARK_LEVEL, Ink
+
+_SURVEY_SIDE_PX = 420
+#: As a share of the page's longer side: 15 mm on A4.
+_SMALLEST_FIGURE = 0.05
+_SMALLEST_FIGURE_PX = 40
+#: A line drawing covers less of its box than this, and a photograph or a texture more.
+_DENSEST = 0.42
+#: Marks within this share of a figure's size may belong to it, like numerals outside a face.
+_REACH = 0.17
+
+
+@dataclass(frozen=True)
+class _Marks:
+    """The connected marks of a mask."""
+
+    labels: Pixels
+    boxes: list[Box]
+
+    @classmethod
+    def of(cls, mask: Pixels) -> "_Marks":
+        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
+        return cls(labels, [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist()])
+
+
+class Figures:
+    """The candidates on one page, as boxes in its pixels."""
+
+    def __init__(self, ink: Ink) -> None:
+        self._shrink = -(-max(ink.strength.shape) // _SURVEY_SIDE_PX)
+        marked = cv2.threshold(ink.strength, MARK_LEVEL, 255, cv2.THRESH_BINARY)[1]
+        if self._shrink > 1 and min(marked.shape) >= self._shrink:
+            factor = 1 / self._shrink
+            cover = cv2.resize(marked, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+            # A hairline crosses a whole cell; a lone speck of noise does not.
+            marked = cv2.threshold(cover, 255 * 1.5 / self._shrink**2, 255, cv2.THRESH_BINARY)[1]
+        self._mask = marked
+        self._smallest = max(_SMALLEST_FIGURE_PX / self._shrink, _SMALLEST_FIGURE * max(marked.shape))
+        self._marks = _Marks.of(marked)
+
+    @property
+    def blank(self) -> bool:
+        return all(box.side < self._smallest / 8 for box in self._marks.boxes)
+
+    def _is_figure(self, box: Box) -> bool:
+        if box.side < self._smallest or min(box.width, box.height) < 0.25 * box.side:
+            return False
+        inside = self._mask[int(box.top) : int(box.bottom), int(box.left) : int(box.right)]
+        return cv2.countNonZero(inside) < _DENSEST * box.area
+
+    @cached_property
+    def lone(self) -> Box | None:
+        """All the ink, if the picture holds one drawing and little else, however many pieces that is in."""
+        marks = [box for box in self._marks.boxes if box.side > 2]
+        if not 0 < len(marks) < 80:
+            return None
+        everything = reduce(Box.union, marks)
+        whole = self._is_figure(everything) and max(box.side for box in marks) > 0.55 * everything.side
+        return everything.scaled(self._shrink) if whole else None
+
+    def outlined(self) -> Iterator[Box]:
+        """Each large mark with the small ones in and around it, largest first."""
+        if self.lone is not None:
+            yield self.lone
+        lines = self._form_lines()
+        if lines is not None:
+            yield from self._gathered(_Marks.of(cv2.subtract(self._mask, lines)).boxes)
+        yield from self._gathered(self._marks.boxes)
+
+    def loose(self) -> Iterator[Box]:
+        """Clusters of marks that no outline holds together, from close-knit to the whole page's ink."""
+        x, y, width, height = cv2.boundingRect(self._mask)
+        apart = cv2.distanceTransform(cv2.bitwise_not(self._mask), cv2.DIST_L2, 3)
+        for share in (0.012, 0.025, 0.05, 0.1):
+            near = (apart <= share * max(self._mask.shape)).astype(np.uint8)
+            clusters, boxes = _Marks.of(near), []
+            for label, box in enumerate(clusters.boxes, 1):
+                if self._is_figure(box):
+                    left, top, across, down = cv2.boundingRect(self._mask * (clusters.labels == label))
+                    boxes.append(Box(left, top, left + across, top + down))
+            for box in sorted(filter(self._is_figure, boxes), key=lambda box: -box.area)[:3]:
+                yield box.scaled(self._shrink)
+        if self._is_figure(everything := Box(x, y, x + width, y + height)):
+            yield everything.scaled(self._shrink)
+
+    def _gathered(self, boxes: list[Box]) -> Iterator[Box]:
+        marks = [box for box in boxes if box.side > 2]
+        for seed in sorted(filter(self._is_figure, marks), key=lambda box: -box.area)[:20]:
+            figure = seed
+            for box in marks:  # The other pieces of an outline drawn in several strokes.
+                if box.side <= seed.side and box.shared_area(seed.grown(0.03 * seed.side)) > 0.15 * box.area:
+                    figure = figure.union(box)
+            around = figure.grown(_REACH * figure.side)
+            for box in marks:
+                if box.side < 0.3 * seed.side and box.shared_area(around) > 0.5 * box.area:
+                    figure = figure.union(box)
+            yield figure.scaled(self._shrink)
+
+    def _form_lines(self) -> Pixels | None:
+        """The straight lines of boxes and tables, which would swallow a drawing that touches them."""
+        lines, marks = None, self._marks
+        for label, box in enumerate(marks.boxes, 1):
+            if box.side < 0.3 * max(self._mask.shape):
+                continue
+            mark = cv2.compare(marks.labels, np.array(float(label)), cv2.CMP_EQ)
+            hull = cv2.convexHull(
+                np.concatenate(cv2.findContours(mark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
+            )
+            short, long = sorted(cv2.minAreaRect(hull)[1])
+            # A round figure fills 79% of its rectangle, and holds no such line.
+            if long < 1.3 * short and 0.73 < cv2.contourArea(hull) / (short * long) < 0.87:
+                continue
+            length = int(max(0.2 * max(self._mask.shape), 0.25 * box.side))
+            found = cv2.HoughLinesP(mark, 1, np.pi / 360, length // 2, minLineLength=length, maxLineGap=2)
+            if found is not None:
+                lines = np.zeros_like(mark) if lines is None else lines
+                cv2.polylines(lines, list(found.reshape(-1, 2, 2)), False, 255, 3)
+        return lines

@@ -1,0 +1,1 @@
+"""From paths to pages: finding the inputs, and one small reader per format."""

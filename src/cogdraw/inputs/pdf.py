@@ -1,0 +1,52 @@
+"""PDF pages, scanned or vector, with their ink annotations."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import numpy as np
+import pypdfium2 as pdfium
+
+from cogdraw.errors import InputError
+from cogdraw.inputs.page import WORKING_SIDE_PX, Page, check_size, damaged
+
+# PDFium is not thread-safe, even across documents.
+_LOCK = threading.Lock()
+_TAIL_BYTES = 16_384
+#: 300 dpi. A small page has no more detail to give than that.
+_MAX_SCALE = 300 / 72
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[pdfium.PdfDocument]:
+    with path.open("rb") as file:
+        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+        # PDFium mends a cut file as best it can, and would show a half-drawn page as if it were whole.
+        if b"%%EOF" not in file.read():
+            raise damaged("PDF", "its end is missing")
+        file.seek(0)
+        try:
+            with _LOCK, closing(pdfium.PdfDocument(file)) as document:
+                yield document
+        except pdfium.PdfiumError as error:
+            if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
+                raise InputError(
+                    "the PDF is encrypted. Open it with its password and save a copy without"
+                ) from None
+            raise damaged("PDF", error) from error
+
+
+def count_pages(path: Path) -> int:
+    with _opened(path) as document:
+        return len(document)
+
+
+def read_page(path: Path, number: int) -> Page:
+    with _opened(path) as document, closing(document[number - 1]) as page:
+        for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+            check_size(*picture.get_px_size())
+        scale = min(_MAX_SCALE, WORKING_SIDE_PX / max(page.get_size()))
+        with closing(page.render(scale=scale, grayscale=True)) as bitmap:
+            return Page(np.array(bitmap.to_numpy().reshape(bitmap.height, bitmap.width)))

@@ -1,0 +1,139 @@
+"""PNG, JPEG, WebP, BMP, GIF, TIFF and HEIC, and pictures that are already in memory."""
+
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+
+from cogdraw.errors import InputError
+from cogdraw.geometry import Pixels
+from cogdraw.inputs.page import MAX_PAGES, MAX_PIXELS, WORKING_SIDE_PX, Page, check_size, damaged, too_large
+
+_SIDEWAYS = (5, 6, 7, 8)
+
+
+@cache
+def _enable_heic() -> None:
+    try:
+        import pillow_heif
+    except ImportError:
+        raise InputError(
+            "HEIC needs an extra: install cogdraw with pip install '.[heic]', or export the photo as JPEG"
+        ) from None
+    pillow_heif.register_heif_opener(thumbnails=False)
+
+
+@contextmanager
+def _opened(path: Path, kind: str) -> Iterator[Image.Image]:
+    if kind == "HEIF":
+        _enable_heic()
+    try:
+        with warnings.catch_warnings():
+            # Pillow warns of odd metadata and of sizes within our limit; neither affects the picture.
+            warnings.simplefilter("ignore")
+            with Image.open(path, formats=[kind]) as image:
+                yield image
+    except Image.DecompressionBombError:
+        raise too_large(f"over {MAX_PIXELS // 10**6} megapixels") from None
+    except UnidentifiedImageError:
+        raise damaged(f"{kind} file", "its header cannot be read") from None
+    except InputError:
+        raise
+    except Exception as error:  # Decoders report damage with whatever exception they happen upon.
+        raise damaged(f"{kind} file", str(error).strip()) from error
+
+
+def count_pages(path: Path, kind: str) -> int:
+    """Only TIFF has pages. Further frames elsewhere are previews, depth maps or animation."""
+    if kind != "TIFF":
+        return 1
+    with _opened(path, kind) as image:
+        for count in range(1, MAX_PAGES + 1):
+            try:
+                image.seek(count)
+            except EOFError:
+                return count
+            except Exception:
+                # The whole pages are still scored, and the broken one gets its own error when read.
+                return count + 1
+    return MAX_PAGES + 1
+
+
+def read_page(path: Path, kind: str, number: int) -> Page:
+    with _opened(path, kind) as image:
+        if kind == "TIFF":
+            image.seek(number - 1)
+        check_size(*image.size)
+        # JPEG can skip the colour and most of the detail while decoding, which is most of a photo's cost.
+        shrink = max(1, max(image.size) / WORKING_SIDE_PX)
+        image.draft("L", (max(1, int(image.width / shrink)), max(1, int(image.height / shrink))))
+        return page_of_image(image)
+
+
+def page_of_image(image: Image.Image) -> Page:
+    check_size(*image.size)
+    across, down = (float(dpi) for dpi in image.info.get("dpi", (1, 1)))
+    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
+    if orientation in _SIDEWAYS:
+        across, down = down, across
+    if orientation != 1:
+        image = ImageOps.exif_transpose(image)
+    # A fax's pixels are twice as tall as wide. Ratios far beyond that are mistakes in the metadata.
+    tallness = across / down if down > 0 and 0.2 < across / down < 5 else 1
+    return Page(_working_size(_grey(image), tallness))
+
+
+def page_of_array(array: NDArray[Any]) -> Page:
+    """Grey, RGB or RGBA values of any range."""
+    if array.ndim == 3 and array.shape[2] == 1:
+        array = array[..., 0]
+    picture = array.ndim == 2 or (array.ndim == 3 and array.shape[2] in (3, 4))
+    if not picture or not array.size or array.dtype.kind not in "biuf":
+        raise InputError(
+            "expected an array of numbers shaped (height, width), (height, width, 3) or "
+            f"(height, width, 4), and found {array.dtype} shaped {array.shape}"
+        )
+    check_size(array.shape[1], array.shape[0])
+    return page_of_image(Image.fromarray(array if array.dtype == np.uint8 else _eight_bit(array)))
+
+
+def _eight_bit(values: NDArray[Any]) -> Pixels:
+    """Scaled by the brightest value, since 12-bit scans come in 16-bit files and floats have no range."""
+    levels = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
+    levels -= min(levels.min(), 0)
+    levels *= 255 / (levels.max() or 1)
+    return np.asarray(levels.round(out=levels), np.uint8)
+
+
+def _grey(image: Image.Image) -> Pixels:
+    if image.mode.startswith(("I", "F")):
+        return _eight_bit(np.asarray(image))
+    if image.mode == "LAB":
+        return np.asarray(image.getchannel("L"))
+    if not image.has_transparency_data:
+        return np.asarray(image if image.mode == "L" else image.convert("L"))
+    with_alpha = image if image.mode == "RGBA" else image.convert("RGBA")
+    grey, alpha = with_alpha.convert("L"), with_alpha.getchannel("A")
+    # A canvas that is mostly clear holds only the strokes, which are white if drawn in a dark theme.
+    opacity = np.asarray(alpha)
+    light_strokes = cv2.mean(opacity)[0] < 64 and cv2.mean(np.asarray(grey), opacity)[0] > 170
+    return np.asarray(Image.composite(grey, Image.new("L", grey.size, 0 if light_strokes else 255), alpha))
+
+
+def _working_size(grey: Pixels, tallness: float) -> Pixels:
+    width, height = grey.shape[1] / min(tallness, 1), grey.shape[0] * max(tallness, 1)
+    shrink = max(1, max(width, height) / WORKING_SIDE_PX)
+    size = max(1, round(width / shrink)), max(1, round(height / shrink))
+    # Halving is many times faster than averaging by an odd ratio, and what is left needs no averaging.
+    while grey.shape[1] >= 1.5 * size[0] and grey.shape[0] >= 1.5 * size[1] and min(grey.shape) > 3:
+        if grey.shape[1] < 2 * size[0]:
+            return cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
+        grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return grey if size == grey.shape[::-1] else cv2.resize(grey, size)

@@ -1,0 +1,1 @@
+"""Where results go: tables, the terminal and the HTML report."""

@@ -1,0 +1,95 @@
+"""Results as CSV, xlsx or JSON Lines, written row by row."""
+
+import csv
+import io
+import json
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from pathlib import Path
+from typing import IO
+
+from cogdraw.errors import OutputError, UsageError
+from cogdraw.output.atomic import replacing
+from cogdraw.result import Cell, Result
+from cogdraw.scorer import Scorer
+
+Sink = Callable[[Result], object]
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_XLSX_ROWS = 1_048_576
+
+
+def encodable(text: str) -> str:
+    """A file's name need not be valid Unicode. Its stray bytes are spelled out."""
+    return text.encode("utf-8", "backslashreplace").decode()
+
+
+def _inert(cell: Cell) -> Cell:
+    """A spreadsheet would run text that starts like a formula."""
+    return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
+
+
+@contextmanager
+def csv_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
+    def write(cells: Sequence[Cell]) -> None:
+        line = io.StringIO()
+        csv.writer(line).writerow(map(_inert, cells))
+        file.write(encodable(line.getvalue()).encode())
+
+    write(columns)
+    yield lambda result: write(list(result.row().values()))
+
+
+@contextmanager
+def _jsonl_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
+    yield lambda result: file.write(json.dumps(result.row()).encode() + b"\n")
+
+
+@contextmanager
+def _xlsx_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
+    import xlsxwriter
+
+    with tempfile.TemporaryDirectory() as scratch:
+        book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
+        sheet, rows = book.add_worksheet("scores"), count(1)
+        sheet.freeze_panes(1, 1)
+        sheet.set_column(0, len(columns) - 1, 16)
+        sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
+
+        def write(result: Result) -> None:
+            if (row := next(rows)) >= _XLSX_ROWS:
+                raise OutputError(f"a sheet holds {_XLSX_ROWS:,} rows. Write .csv or .jsonl instead")
+            for column, cell in enumerate(result.row().values()):
+                if isinstance(cell, str):
+                    sheet.write_string(row, column, encodable(cell))
+                elif cell is not None:
+                    sheet.write_number(row, column, cell)
+
+        yield write
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None
+
+
+_WRITERS = {".csv": csv_rows, ".xlsx": _xlsx_rows, ".jsonl": _jsonl_rows}
+
+
+def _refuse_to_destroy(path: Path, inputs: Sequence[str]) -> None:
+    if not path.exists():
+        return
+    if not path.is_file():
+        raise UsageError(f"{path} is not a plain file. Give --out another name")
+    if any(Path(file).exists() and path.samefile(file) for file in inputs):
+        raise UsageError(f"{path} is one of the inputs, and is never overwritten. Give --out another name")
+
+
+@contextmanager
+def open_table(path: Path, scorer: Scorer, inputs: Sequence[str]) -> Iterator[Sink]:
+    writer = _WRITERS.get(path.suffix.lower())
+    if writer is None:
+        raise UsageError(f"--out takes a file ending in {', '.join(_WRITERS)}, and {path} does not")
+    _refuse_to_destroy(path, inputs)
+    with replacing(path) as file, writer(file, scorer.result_type.columns()) as sink:
+        yield sink

@@ -1,0 +1,81 @@
+"""Standard output and standard error: the table, progress and the closing summary."""
+
+import sys
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from cogdraw.output.tables import Sink, csv_rows
+from cogdraw.result import Result
+from cogdraw.scorer import Scorer
+
+_LOG_EVERY_S = 10
+
+
+def _printable(text: str) -> str:
+    """A file's name could hold a terminal's control codes."""
+    return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
+
+
+def say(text: str) -> None:
+    print(_printable(text), file=sys.stderr)
+
+
+@contextmanager
+def open_stdout(scorer: Scorer) -> Iterator[Sink]:
+    """Every column as CSV for a pipe or a file, and the main ones laid out for a person at a terminal."""
+    if not sys.stdout.isatty():
+        with csv_rows(sys.stdout.buffer, scorer.result_type.columns()) as sink:
+            yield sink
+        sys.stdout.flush()
+        return
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    columns = ("file", "page", "status", *scorer.headline, "message")
+    table = Table(*(Column(name.replace("_", " "), overflow="fold") for name in columns), box=box.SIMPLE_HEAD)
+    table.collapse_padding, table.pad_edge = True, False
+
+    def add(result: Result) -> None:
+        row = result.row()
+        cells = (Text("" if row[name] is None else _printable(str(row[name]))) for name in columns)
+        table.add_row(*cells, style={"ok": None, "review": "yellow", "error": "red"}[result.status])
+
+    yield add
+    Console().print(table)
+
+
+def with_progress(results: Iterable[Result], files: int) -> Iterator[Result]:
+    """A bar on a terminal, and a line now and then in a log."""
+    started = 0
+    if sys.stderr.isatty():
+        from rich.console import Console
+        from rich.progress import Progress
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
+            bar = progress.add_task("Scoring", total=files)
+            for pages, result in enumerate(results, 1):
+                started += result.page == 1
+                progress.update(bar, completed=started - 0.5, description=f"Page {pages:,}")
+                yield result
+        return
+    logged = time.monotonic()
+    for pages, result in enumerate(results, 1):
+        started += result.page == 1
+        if time.monotonic() - logged > _LOG_EVERY_S:
+            logged = time.monotonic()
+            say(f"{pages:,} pages scored, at file {started:,} of {files:,}")
+        yield result
+
+
+def summarise(statuses: Counter[str], passed_over: int, written: list[Path | None]) -> None:
+    total = statuses.total()
+    counts = f"{statuses['ok']:,} ok, {statuses['review']:,} to review, {statuses['error']:,} unreadable"
+    others = f" Passed over {passed_over:,} other file{'s' * (passed_over != 1)}." if passed_over else ""
+    say(f"{total:,} page{'s' * (total != 1)}: {counts}.{others}")
+    for path in filter(None, written):
+        say(f"Wrote {path}")

@@ -1,0 +1,33 @@
+"""The tests that cogdraw knows. A new test is one package and one line here."""
+
+import inspect
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from cogdraw.errors import UsageError
+from cogdraw.scorer import Scorer
+
+#: Each module has `configure(**options) -> Scorer`, and is imported only when its test is asked for.
+TESTS = {"clock": "cogdraw.clock.scorer"}
+
+
+def _known(test: str) -> str:
+    if test not in TESTS:
+        raise UsageError(f"there is no test called {test!r}. Choose from: {', '.join(TESTS)}")
+    return test
+
+
+def scorer_for(test: str, **options: Any) -> Scorer:
+    """Options that are None are left at their defaults."""
+    configure = import_module(TESTS[_known(test)]).configure
+    given = {name: value for name, value in options.items() if value is not None}
+    if unknown := given.keys() - inspect.signature(configure).parameters.keys():
+        raise UsageError(f"the {test} test has no option {', '.join(sorted(unknown))}")
+    scorer: Scorer = configure(**given)
+    return scorer
+
+
+def examples_of(test: str) -> Path:
+    """The folder of simulated drawings that ships with a test."""
+    return Path(__file__).parent / _known(test) / "examples"

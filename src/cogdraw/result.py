@@ -1,0 +1,65 @@
+"""What every test gives for a page."""
+
+from dataclasses import dataclass, field, fields
+from functools import cache
+from typing import TYPE_CHECKING, Literal
+
+from cogdraw.version import __version__
+
+if TYPE_CHECKING:
+    from cogdraw.picture import Picture
+
+Status = Literal["ok", "review", "error"]
+Cell = str | int | float | None
+#: Field metadata for what a result carries beyond its row.
+NOT_A_COLUMN = {"column": False}
+
+
+@dataclass(frozen=True)
+class Score:
+    """Points on one scale, with the reason for each one lost. `points` is None if it cannot be scored."""
+
+    scale: str
+    points: int | None
+    out_of: int
+    reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result:
+    """One page's row. A value that was not measured is None, never 0."""
+
+    file: str = ""
+    page: int = 1
+    status: Status
+    #: Why the row needs review or could not be read, then the faults in the drawing.
+    message: str = ""
+    version: str = __version__
+    model: str = ""
+    scores: tuple[Score, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    #: Why a person should look, the gravest reason first.
+    doubts: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    picture: "Picture | None" = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
+
+    @classmethod
+    @cache
+    def columns(cls) -> tuple[str, ...]:
+        return tuple(f.name for f in fields(cls) if f.metadata.get("column", True))
+
+    def row(self) -> dict[str, Cell]:
+        """The columns as a table holds them; a list of numbers is separated by spaces."""
+        values = ((name, getattr(self, name)) for name in self.columns())
+        return {name: (" ".join(map(str, v)) or None) if isinstance(v, tuple) else v for name, v in values}
+
+    def _repr_png_(self) -> bytes | None:
+        return None if self.picture is None else self.picture._repr_png_()
+
+
+def rounded(measure: float | None, digits: int) -> float | None:
+    return None if measure is None else round(float(measure), digits)
+
+
+def message_of(doubts: tuple[str, ...], scores: tuple[Score, ...]) -> str:
+    """The doubts, then each fault once."""
+    faults = dict.fromkeys(reason for score in scores for reason in score.reasons)
+    return ". ".join(part for part in (doubts and f"Check: {'; '.join(doubts)}", "; ".join(faults)) if part)

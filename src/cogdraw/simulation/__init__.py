@@ -1,0 +1,1 @@
+"""What every simulator shares: a wavering pen, handwriting, clutter and paper."""

@@ -1,0 +1,1 @@
+"""Commands that regenerate the accuracy figures in the docs."""

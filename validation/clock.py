@@ -1,0 +1,73 @@
+"""`python -m validation.clock DATA` prints the clock scorer's accuracy."""
+
+import argparse
+from pathlib import Path
+
+import cogdraw
+from cogdraw.clock.result import ClockResult
+from validation import invariance
+from validation.figures import Labels, balanced_accuracy, proportion, scored
+
+_POINTS = {"contour": "97%", "numbers": "95%", "hands": "92%"}
+
+
+def _moca_wrong(labels: Labels, result: ClockResult) -> bool:
+    return any(labels.get(p) and int(labels[p]) != getattr(result, f"moca_{p}") for p in _POINTS)
+
+
+def _shulman_wrong(labels: Labels, result: ClockResult) -> bool:
+    """In three classes: 3 or less, 4, and 5."""
+    if not labels.get("shulman"):
+        return False
+    return result.shulman is None or max(3, int(labels["shulman"])) != max(3, result.shulman)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--list", action="store_true", help="name each disagreement and review")
+    parser.add_argument(
+        "--conditions", action="store_true", help="also rescore the clocks as faxes, photos and so on"
+    )
+    arguments = parser.parse_args()
+    names = ("clocks", "clocks-edited", "clocks-on-paper", "clocks-shulman", "other-drawings")
+    real, edited, on_paper, graded, others = (scored("clock", arguments.data / name) for name in names)
+    pooled = real + edited + on_paper
+
+    for point, target in _POINTS.items():
+        pairs = [(int(row[point]), getattr(result, f"moca_{point}")) for row, result in pooled if row[point]]
+        balanced_accuracy(f"MoCA {point}, balanced accuracy", pairs, target)
+    named = [result.numerals_missing == (int(row["missing"]),) for row, result in pooled if row["missing"]]
+    proportion("The missing numeral, and no other, named", named, "90%")
+    proportion(
+        "Shulman as <=3 / 4 / 5", [not _shulman_wrong(*pair) for pair in real if pair[0]["shulman"]], "85%"
+    )
+    near = [r.shulman is not None and abs(r.shulman - int(row["shulman"])) <= 1 for row, r in graded]
+    proportion("Clinicians' Shulman within one point", near, "all")
+    for name, rows in (("Real clocks", real), ("All three sets", pooled)):
+        targets = ("at most 20%", "at most 3%") if rows is real else ("", "")
+        proportion(f"{name}: sent to review", [r.status == "review" for _, r in rows], targets[0])
+        wrong = [r.status == "ok" and _moca_wrong(row, r) for row, r in rows]
+        proportion(f"{name}: ok with a MoCA point wrong", wrong, targets[1])
+    wrong = [r.status == "ok" and (_moca_wrong(row, r) or _shulman_wrong(row, r)) for row, r in real]
+    proportion("Real clocks: ok with MoCA or Shulman wrong", wrong, "at most 3%")
+    proportion("Other drawings sent to review", [result.status == "review" for _, result in others], "all")
+    formats = list(cogdraw.score_files("clock", arguments.data / "image-formats"))
+    proportion("Format samples read, and sent to review", [r.status == "review" for r in formats], "all")
+
+    for row, result in pooled + graded if arguments.list else ():
+        wrong_ = _moca_wrong(row, result) or _shulman_wrong(row, result)
+        if wrong_ or result.status != "ok":
+            verdict = "DISAGREES" if wrong_ else "agrees"
+            print(
+                f"{verdict} {' '.join(v or '-' for v in row.values())} | {result.shulman} {result.status} {result.message}"
+            )
+    if arguments.conditions:
+        columns = ("shulman", "moca_contour", "moca_numbers", "moca_hands")
+        invariance.report(
+            "clock", [r for _, r in real], columns, arguments.data / "other-drawings", arguments.list
+        )
+
+
+if __name__ == "__main__":
+    main()
