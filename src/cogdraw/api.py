@@ -19,6 +19,7 @@ from cogdraw.result import Result
 
 if TYPE_CHECKING:
     from cogdraw.clock.result import ClockResult
+    from cogdraw.pentagons.result import PentagonsResult
 
 PathLike = str | os.PathLike[str]
 Source = PathLike | NDArray[Any] | Image.Image
@@ -28,6 +29,10 @@ Source = PathLike | NDArray[Any] | Image.Image
 def score(
     test: Literal["clock"], source: Source, *, page: int | None = None, **options: Any
 ) -> "ClockResult": ...
+@overload
+def score(
+    test: Literal["pentagons"], source: Source, *, page: int | None = None, **options: Any
+) -> "PentagonsResult": ...
 @overload
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result: ...
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result:

@@ -42,6 +42,10 @@ def score(
         Path | None, typer.Option(help="A folder for an HTML report with the pictures.")
     ] = None,
     time: Annotated[str | None, typer.Option(help="Clock: the time asked for.", show_default="11:10")] = None,
+    method: Annotated[
+        str | None,
+        typer.Option(help="Pentagons: detector, or qip for the published areas.", show_default="detector"),
+    ] = None,
     tolerances: Annotated[Path | None, typer.Option(help="A TOML file of your site's tolerances.")] = None,
     jobs: Annotated[int | None, typer.Option(min=1, help="Cores to use.", show_default="all")] = None,
     examples: Annotated[
@@ -52,7 +56,7 @@ def score(
 
     Exit status: 0 every input was read, 1 some could not be (the rest are written), 2 wrong usage.
     """
-    scorer = registry.scorer_for(test, time=time, tolerances=tolerances)
+    scorer = registry.scorer_for(test, time=time, method=method, tolerances=tolerances)
     paths = [*(paths or []), *([str(registry.examples_of(test))] if examples else [])]
     if not paths:
         raise UsageError("name the files or folders to score, or try --examples")

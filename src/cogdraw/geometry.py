@@ -87,6 +87,10 @@ class Box:
         left, top = min(self.left, other.left), min(self.top, other.top)
         return Box(left, top, max(self.right, other.right), max(self.bottom, other.bottom))
 
+    def overlaps(self, other: "Box") -> bool:
+        """Whether most of the smaller lies in the larger."""
+        return self.shared_area(other) > 0.5 * min(self.area, other.area)
+
     def shared_area(self, other: "Box") -> float:
         width = min(self.right, other.right) - max(self.left, other.left)
         height = min(self.bottom, other.bottom) - max(self.top, other.top)

@@ -1,10 +1,12 @@
 """The evidence: a drawing with what was found drawn over it."""
 
 import io
+import math
 import os
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Literal
+from typing import Literal, TypeVar
 
 import cv2
 import numpy as np
@@ -24,25 +26,22 @@ COLOURS = {
 }
 Role = Literal["outline", "right", "wrong", "part", "doubt"]
 _MARGIN = 0.07
+_PANELS_ACROSS = 3
 
 
 @dataclass(frozen=True)
 class Line:
-    points: Points
+    at: Points
     role: Role
     dashed: bool = False
-
-    def moved(self, origin: complex, unit: complex) -> "Line":
-        return Line(origin + unit * self.points, self.role, self.dashed)
+    filled: bool = False
 
 
 @dataclass(frozen=True)
 class Dot:
-    at: complex
+    at: Points
     role: Role
-
-    def moved(self, origin: complex, unit: complex) -> "Dot":
-        return Dot(origin + unit * self.at, self.role)
+    radius_px: int = 5
 
 
 @dataclass(frozen=True)
@@ -51,16 +50,26 @@ class Label:
     text: str
     role: Role
 
-    def moved(self, origin: complex, unit: complex) -> "Label":
-        return Label(origin + unit * self.at, self.text, self.role)
-
 
 Mark = Line | Dot | Label
+_Mark = TypeVar("_Mark", bound=Mark)
+
+
+def moved(mark: _Mark, origin: complex, unit: complex) -> _Mark:
+    return replace(mark, at=origin + unit * mark.at)
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str = ""
+    marks: tuple[Mark, ...] = ()
+    #: Whether to leave the drawing out and show the marks alone.
+    bare: bool = False
 
 
 @cache
-def _font() -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
-    return ImageFont.load_default(15)
+def _font(size: int = 15) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
 
 
 def _dashes(path: Points) -> list[Points]:
@@ -68,59 +77,86 @@ def _dashes(path: Points) -> list[Points]:
     return [np.interp([start, start + 6], travelled, path) for start in np.arange(0, travelled[-1], 12)]
 
 
+def _draw(canvas: Pixels, mark: Line | Dot, path: Points) -> None:
+    colour = tuple(bytes.fromhex(COLOURS[mark.role][1:]))
+    if isinstance(mark, Dot):
+        for centre in xy(path).astype(int).tolist():
+            cv2.circle(canvas, centre, mark.radius_px, colour, cv2.FILLED, cv2.LINE_AA)
+        return
+    pieces = [
+        ((xy(piece) - 0.5) * 16).astype(np.int32) for piece in (_dashes(path) if mark.dashed else [path])
+    ]
+    if mark.filled:
+        cv2.addWeighted(
+            cv2.fillPoly(canvas.copy(), pieces, colour, cv2.LINE_AA, 4), 0.45, canvas, 0.55, 0, canvas
+        )
+    else:
+        cv2.polylines(canvas, pieces, False, colour, 2, cv2.LINE_AA, 4)
+
+
 class Picture:
     """Drawn when first asked for, so a result costs nothing for a picture that nobody looks at.
 
-    Only what lies around `drawing` is shown, since the rest of the page may bear a name.
+    Only what lies around each of `drawings` is shown, since the rest of the page may bear a name.
     Positions are in the page's pixels.
     """
 
-    def __init__(self, page: Pixels, drawing: Points, marks: tuple[Mark, ...], turn_deg: float = 0) -> None:
-        box = Box.around(drawing)
+    def __init__(
+        self, page: Pixels, drawings: Sequence[Points], panels: Sequence[Panel], turn_deg: float = 0
+    ) -> None:
+        box = Box.around(np.concatenate(drawings))
         side = box.side * (1 + 4 * _MARGIN)
         left, top = (max(0, int(edge - side / 2)) for edge in (box.centre.real, box.centre.imag))
         self._crop = page[top : top + int(side) + 2, left : left + int(side) + 2].copy()
         self._origin = complex(left, top)
         self._frame = Frame(box.centre - self._origin, side, side, SIDE_PX, turn_deg)
-        self._drawing, self._marks = drawing, marks
+        self._drawings, self._panels = drawings, panels
 
-    def _seen(self, on_page: Points) -> Points:
-        return np.asarray(self._frame.to_view(on_page - self._origin))
+    def _seen(self, on_page: Points | complex) -> Points:
+        return np.atleast_1d(self._frame.to_view(on_page - self._origin))
 
     def _background(self) -> Pixels:
-        paper = max(1.0, float(np.quantile(self._crop[::4, ::4], 0.9))) if self._crop.size else 255
-        darkness = self._frame.view(cv2.bitwise_not(cv2.convertScaleAbs(self._crop, alpha=255 / paper)))
-        hull = cv2.convexHull(xy(self._seen(self._drawing)).astype(np.int32))
-        shown = cv2.fillConvexPoly(np.zeros_like(darkness), hull, 1)
-        cv2.polylines(shown, [hull], True, 1, int(_MARGIN * SIDE_PX))
+        # The light is evened out, so that a shadow does not hide faint pencil.
+        width = (max(self._crop.shape) // 6) | 1
+        paper = cv2.morphologyEx(self._crop, cv2.MORPH_CLOSE, np.ones((width, width), np.uint8))
+        darkness = self._frame.view(cv2.divide(cv2.subtract(paper, self._crop), paper, scale=255))
+        shown = np.zeros_like(darkness)
+        for drawing in map(self._seen, self._drawings):
+            hull = cv2.convexHull(xy(drawing).astype(np.int32))
+            cv2.fillConvexPoly(shown, hull, 1)
+            cv2.polylines(shown, [hull], True, 1, 1 + int(1.5 * _MARGIN * Box.around(drawing).side))
         return cv2.cvtColor(cv2.bitwise_not(darkness * shown), cv2.COLOR_GRAY2RGB)
 
-    def image(self) -> Image.Image:
-        plain = self._background()
+    def _panel(self, panel: Panel, background: Pixels) -> Image.Image:
+        plain = np.full_like(background, 255) if panel.bare else background
         drawn = plain.copy()
-        for mark in self._marks:
-            colour = tuple(bytes.fromhex(COLOURS[mark.role][1:]))
-            if isinstance(mark, Line):
-                path = self._seen(mark.points)
-                paths = [
-                    ((xy(p) - 0.5) * 16).astype(np.int32) for p in (_dashes(path) if mark.dashed else [path])
-                ]
-                cv2.polylines(drawn, paths, False, colour, 2, cv2.LINE_AA, 4)
-            elif isinstance(mark, Dot):
-                x, y = xy(self._seen(np.array([mark.at])))[0]
-                cv2.circle(drawn, (int(x), int(y)), 5, colour, cv2.FILLED, cv2.LINE_AA)
+        for mark in panel.marks:
+            if not isinstance(mark, Label):
+                _draw(drawn, mark, self._seen(mark.at))
         # The ink shows through the marks.
         image = Image.fromarray(cv2.addWeighted(drawn, 0.75, plain, 0.25, 0))
         canvas = ImageDraw.Draw(image)
-        for mark in self._marks:
-            if isinstance(mark, Label):
-                half = canvas.textlength(mark.text, _font()) / 2 + 4
-                x, y = np.clip(
-                    xy(self._seen(np.array([mark.at])))[0], (half, 10), (SIDE_PX - half, SIDE_PX - 10)
-                )
-                canvas.rounded_rectangle((x - half, y - 9, x + half, y + 9), 5, COLOURS[mark.role])
-                canvas.text((x, y), mark.text, "white", _font(), "mm")
+        for label in panel.marks:
+            if isinstance(label, Label):
+                half = canvas.textlength(label.text, _font()) / 2 + 4
+                x, y = np.clip(xy(self._seen(label.at))[0], (half, 10), (SIDE_PX - half, SIDE_PX - 10))
+                canvas.rounded_rectangle((x - half, y - 9, x + half, y + 9), 5, COLOURS[label.role])
+                canvas.text((x, y), label.text, "white", _font(), "mm")
+        canvas.text((12, 8), panel.title, "black", _font(28))
         return image
+
+    def image(self) -> Image.Image:
+        background, count = self._background(), len(self._panels)
+        size = SIDE_PX * min(count, _PANELS_ACROSS), SIDE_PX * math.ceil(count / _PANELS_ACROSS)
+        sheet = Image.new("RGB", size, "white")
+        for index, panel in enumerate(self._panels):
+            row, column = divmod(index, _PANELS_ACROSS)
+            sheet.paste(self._panel(panel, background), (column * SIDE_PX, row * SIDE_PX))
+        return sheet
+
+    @property
+    def wide(self) -> bool:
+        return len(self._panels) > 1
 
     def _encoded(self, kind: str) -> bytes:
         buffer = io.BytesIO()

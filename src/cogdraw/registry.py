@@ -9,7 +9,7 @@ from cogdraw.errors import UsageError
 from cogdraw.scorer import Scorer
 
 #: Each module has `configure(**options) -> Scorer`, and is imported only when its test is asked for.
-TESTS = {"clock": "cogdraw.clock.scorer"}
+TESTS = {"clock": "cogdraw.clock.scorer", "pentagons": "cogdraw.pentagons.scorer"}
 
 
 def _known(test: str) -> str:

@@ -1,8 +1,9 @@
 """What every test gives for a page."""
 
-from dataclasses import dataclass, field, fields
+from collections.abc import Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Literal, TypeVar
 
 from cogdraw.version import __version__
 
@@ -63,3 +64,13 @@ def message_of(doubts: tuple[str, ...], scores: tuple[Score, ...]) -> str:
     """The doubts, then each fault once."""
     faults = dict.fromkeys(reason for score in scores for reason in score.reasons)
     return ". ".join(part for part in (doubts and f"Check: {'; '.join(doubts)}", "; ".join(faults)) if part)
+
+
+_Result = TypeVar("_Result", bound=Result)
+
+
+def concluded(row: _Result, model: str, doubts: Sequence[str], picture: "Picture | None" = None) -> _Result:
+    """The row with its status and message: any doubt sends it to review."""
+    status: Status = "review" if doubts else "ok"
+    message = message_of(tuple(doubts), row.scores)
+    return replace(row, status=status, message=message, model=model, doubts=tuple(doubts), picture=picture)

@@ -9,7 +9,7 @@ from cogdraw.clock.parts import Face, Numeral
 from cogdraw.clock.reader import Reading
 from cogdraw.clock.rubrics.faults import Faults
 from cogdraw.geometry import Points, bearing, heading, signed
-from cogdraw.picture import Dot, Label, Line, Mark, Role
+from cogdraw.picture import Dot, Label, Line, Mark, Role, moved
 
 LEGEND = {
     "outline": "face",
@@ -47,7 +47,7 @@ def _on_dial(reading: Reading, measures: Measures, faults: Faults, doubtful: boo
     wrong_hands = faults.hands_miscounted + faults.time_wrong + faults.lengths_reversed
     for hand in parts.hands:
         role: Role = "wrong" if wrong_hands else "part"
-        yield from (Line(np.array([hand.tail, hand.tip]), role), Dot(hand.tip, role))
+        yield from (Line(np.array([hand.tail, hand.tip]), role), Dot(np.array([hand.tip]), role))
     if doubtful:
         yield from (Line(np.array([h.tail, h.tip]), "doubt", dashed=True) for h in reading.possible_hands)
     for numeral in parts.numerals:
@@ -69,4 +69,4 @@ def _on_dial(reading: Reading, measures: Measures, faults: Faults, doubtful: boo
 def marks(reading: Reading, measures: Measures, faults: Faults, doubtful: bool) -> tuple[Mark, ...]:
     """In the page's pixels."""
     centre, unit = reading.placement.centre, reading.placement.unit
-    return tuple(mark.moved(centre, unit) for mark in _on_dial(reading, measures, faults, doubtful))
+    return tuple(moved(mark, centre, unit) for mark in _on_dial(reading, measures, faults, doubtful))

@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import asdict, dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import ClassVar
 
@@ -17,22 +16,21 @@ from cogdraw.clock.search import Sighting, find_clocks, look_closer
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.clock.vocabulary import CLOCK
-from cogdraw.detector.runtime import Detector
+from cogdraw.detector.runtime import Detector, shipped
 from cogdraw.geometry import Box
 from cogdraw.ink.figures import Figures
 from cogdraw.ink.separate import Ink, separate
 from cogdraw.inputs.page import Page
-from cogdraw.picture import Picture
-from cogdraw.result import Result, message_of
+from cogdraw.picture import Panel, Picture
+from cogdraw.result import Result, concluded
 from cogdraw.scorer import model_name, site_tolerances
 
 #: One look is enough when the verdict on the numerals leads by this much, in log odds.
 _PLAIN_MARGIN = 2.5
 
 
-@cache
 def _detector() -> Detector:
-    return Detector(CLOCK, Path(__file__).with_name("detector.onnx"))
+    return shipped(CLOCK, Path(__file__).with_name("detector.onnx"))
 
 
 @dataclass(frozen=True)
@@ -59,31 +57,20 @@ class ClockScorer:
         return measures, faults, find_doubts(sighting.reading, measures, faults, self.time, self.tolerances)
 
     def _unscored(self, why: str) -> ClockResult:
-        return self._finished(ClockResult(status="review", time_asked=str(self.time)), [why], 0, None)
+        return concluded(
+            ClockResult(status="review", time_asked=str(self.time), clocks_found=0), self.model, [why]
+        )
 
-    def _no_clock(self, ink: Ink, drawing: Box) -> ClockResult:
-        """Something was drawn, so the suggestion is the lowest score."""
+    def _no_clock(self, ink: Ink, drawing: Box | None) -> ClockResult:
+        if drawing is None:
+            return self._unscored("no clock was found on the page")
+        # Something was drawn, so the suggestion is the lowest score.
         parts = Parts(None, (), False, (), 0, None, 100)
         measures = measure(parts)
-        row = scored_row(
-            parts, measures, find_faults(measures, self.time, self.tolerances), self.time, self.tolerances
-        )
-        return self._finished(
-            row, ["the drawing does not resemble a clock"], 0, Picture(ink.grey, drawing.corners, ())
-        )
-
-    def _finished(
-        self, row: ClockResult, doubts: list[str], clocks: int, picture: Picture | None
-    ) -> ClockResult:
-        return replace(
-            row,
-            status="review" if doubts else "ok",
-            message=message_of(tuple(doubts), row.scores),
-            doubts=tuple(doubts),
-            model=self.model,
-            clocks_found=clocks,
-            picture=picture,
-        )
+        faults = find_faults(measures, self.time, self.tolerances)
+        row = replace(scored_row(parts, measures, faults, self.time, self.tolerances), clocks_found=0)
+        picture = Picture(ink.grey, [drawing.corners], [Panel()])
+        return concluded(row, self.model, ["the drawing does not resemble a clock"], picture)
 
     def __call__(self, page: Page) -> ClockResult:
         ink = separate(page)
@@ -92,15 +79,10 @@ class ClockScorer:
             return self._unscored("the page is blank, so the test may not have been given")
         sightings = find_clocks(_detector(), ink.strength, figures)
         if not sightings:
-            lone = figures.lone
-            return (
-                self._unscored("no clock was found on the page")
-                if lone is None
-                else self._no_clock(ink, lone)
-            )
+            return self._no_clock(ink, figures.lone)
         best = sightings[0]
         measures, faults, doubts = self._judge(best)
-        # A lost point is read twice over, like a doubt: both are rare, and both matter.
+        # A miscounted ring is read again, like a doubt: both are rare, and both matter.
         if doubts or best.reading.numerals_margin < _PLAIN_MARGIN or faults.numerals_miscounted:
             best = look_closer(_detector(), ink.strength, best)
             measures, faults, doubts = self._judge(best)
@@ -114,10 +96,9 @@ class ClockScorer:
 
         reading, turn_deg = best.reading, best.detection.frame.turn_deg
         row = scored_row(reading.parts, measures, faults, self.time, self.tolerances)
-        picture = Picture(
-            ink.grey, reading.points, overlay.marks(reading, measures, faults, bool(doubts)), turn_deg
-        )
-        return self._finished(replace(row, page_turn_deg=round(turn_deg) % 360), doubts, clocks, picture)
+        row = replace(row, clocks_found=clocks, page_turn_deg=round(turn_deg) % 360)
+        panel = Panel(marks=overlay.marks(reading, measures, faults, bool(doubts)))
+        return concluded(row, self.model, doubts, Picture(ink.grey, [reading.points], [panel], turn_deg))
 
 
 def configure(time: str = "11:10", tolerances: str | os.PathLike[str] | None = None) -> ClockScorer:

@@ -1,6 +1,5 @@
 """Find the clocks on a page, each the right way up and tightly framed."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -10,7 +9,7 @@ from cogdraw.clock.reader import Reading, read_clock
 from cogdraw.detector.detection import Detection
 from cogdraw.detector.runtime import Detector
 from cogdraw.geometry import Box, Pixels
-from cogdraw.ink.figures import Figures
+from cogdraw.ink.figures import Figures, untried
 from cogdraw.ink.frame import Frame
 
 #: Bounds the time spent on a crowded page.
@@ -87,34 +86,28 @@ def _examine(detector: Detector, ink: Pixels, box: Box) -> Sighting | None:
     return sighting if sighting.resembles_clock else None
 
 
-def _overlap(one: Box, other: Box) -> bool:
-    return one.shared_area(other) > 0.5 * min(one.area, other.area)
-
-
 def find_clocks(detector: Detector, ink: Pixels, figures: Figures) -> list[Sighting]:
     """Everything on the page that resembles a clock, the most complete first."""
     found: list[Sighting] = []
     tried: list[Box] = []
-    for candidates in (figures.outlined, figures.loose):
-        for box in islice(_untried(candidates(), tried, found), _MAX_CANDIDATES):
+    read: list[Box] = []
+    # A form's box is tried after what it holds, or it would pass for a square face.
+    lone = [] if figures.lone is None else [figures.lone]
+    for candidates in (
+        lambda: lone,
+        lambda: figures.unboxed(read),
+        figures.outlined,
+        lambda: () if read else figures.loose(),
+    ):
+        for box in islice(untried(candidates(), tried, read), _MAX_CANDIDATES):
             if sighting := _examine(detector, ink, box):
                 found.append(sighting)
-        if any(sighting.convincing for sighting in found):
-            break
+                read.extend([sighting.reading.box] if sighting.convincing else [])
     distinct: list[Sighting] = []
     for sighting in sorted(found, key=lambda sighting: -sighting.completeness):
-        if not any(_overlap(sighting.reading.box, other.reading.box) for other in distinct):
+        if not any(sighting.reading.box.overlaps(other.reading.box) for other in distinct):
             distinct.append(sighting)
     return distinct
-
-
-def _untried(candidates: Iterable[Box], tried: list[Box], found: list[Sighting]) -> Iterator[Box]:
-    """Those that are neither a repeat nor part of a clock already found, as both lists grow."""
-    for box in candidates:
-        repeat = any(box.shared_area(other) > 0.85 * max(box.area, other.area) for other in tried)
-        if not repeat and not any(s.convincing and _overlap(box, s.reading.box) for s in found):
-            tried.append(box)
-            yield box
 
 
 def look_closer(detector: Detector, ink: Pixels, sighting: Sighting) -> Sighting:

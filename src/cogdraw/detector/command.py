@@ -13,13 +13,18 @@ from cogdraw.errors import CogdrawError
 
 
 def rebuild(
-    vocabulary: Vocabulary, simulator: Callable[[Path], Callable[[Generator], Example]], data: str, steps: int
+    vocabulary: Vocabulary,
+    simulator: Callable[[Path | None], Callable[[Generator], Example]],
+    data: str | None,
+    steps: int,
 ) -> None:
-    """`simulator` is given the folder of real strokes that `data` describes. The defaults are the shipped run's."""
+    """`simulator` is given the folder that `data` describes, if it needs one. The defaults are the shipped run's."""
     parser = argparse.ArgumentParser(
         description="Train a detector on simulated drawings and write it as ONNX."
     )
-    parser.add_argument("data", type=Path, help=data)
+    parser.set_defaults(data=None)
+    if data is not None:
+        parser.add_argument("data", type=Path, help=data)
     parser.add_argument("--out", type=Path, required=True, help="the ONNX file to write")
     parser.add_argument("--steps", type=int, default=steps)
     parser.add_argument("--seed", type=int, default=0)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cogdraw.detector.vocabulary import MAP_STRIDE, TRAIT_STRIDE, Vocabulary, channels
-from cogdraw.geometry import Floats, Points
+from cogdraw.geometry import Floats, Points, heading
 from cogdraw.ink.frame import Frame
 
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
@@ -93,7 +93,7 @@ class Detection:
         return np.asarray(self.view * (cv2.resize(self.map(kind), self.view.shape) > 0.4))
 
     def traits(self, points: Points) -> dict[str, NDArray[Any]]:
-        """At each point: the probabilities of a class trait, or a step on the page."""
+        """At each point: the probabilities of a class trait, or steps on the page."""
         traits = self.vocabulary.point_traits
         sums: dict[str, Any] = dict.fromkeys((trait.name for trait in traits), 0)
         for look in self.looks:
@@ -103,9 +103,13 @@ class Detection:
                 said = logits[:, where]
                 if trait.kind == "class":
                     sums[trait.name] += _softmax(said)
-                else:
+                elif trait.kind == "step":
                     step = (said[:, 0] + 1j * said[:, 1]) * trait.unit_px
                     sums[trait.name] += look.frame.to_page(in_view + step) - points
+                elif look is self.looks[0]:  # Rays of turned looks point elsewhere, and cannot be averaged.
+                    rays = said * trait.unit_px * heading(np.arange(trait.size) * 360 / trait.size)
+                    ends = look.frame.to_page(in_view[:, None] + rays)
+                    sums[trait.name] = (ends - points[:, None]) * len(self.looks)
         return {name: total / len(self.looks) for name, total in sums.items()}
 
     def whole(self, name: str) -> Floats:

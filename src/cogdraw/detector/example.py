@@ -9,8 +9,8 @@ from cogdraw.detector.vocabulary import MAP_STRIDE, Vocabulary
 from cogdraw.geometry import Floats, Points
 from cogdraw.simulation import render
 
-#: A class index, or a step in view pixels.
-Answer = int | complex
+#: A class index, or a step or the lengths of rays in view pixels.
+Answer = int | complex | Floats
 
 
 @dataclass

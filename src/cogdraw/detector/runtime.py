@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -35,3 +36,9 @@ class Detector:
         maps, traits, whole = self._session.run(None, {"view": view[None, None]})
         probabilities = 1 / (1 + np.exp(-np.maximum(maps[0], -30)))
         return Detection(self.vocabulary, (Look(frame, view, probabilities, traits[0], whole[0]),))
+
+
+@cache
+def shipped(vocabulary: Vocabulary, path: Path) -> Detector:
+    """A detector that comes with the package, loaded once in each process."""
+    return Detector(vocabulary, path)

@@ -45,7 +45,7 @@ def _answers(trait: Trait, given: Sequence[dict[str, Answer]]) -> Tensor:
     for row, answers in enumerate(given):
         if trait.name in answers:
             answer = answers[trait.name] / trait.unit_px
-            rows[row] = (answer.real, answer.imag)[: rows.shape[1]]
+            rows[row] = (answer.real, answer.imag) if trait.kind == "step" else answer
     return torch.from_numpy(rows)
 
 

@@ -10,18 +10,19 @@ TRAIT_STRIDE = 8
 
 @dataclass(frozen=True)
 class Trait:
-    """Something said of a point or of the whole view: one of `size` classes, or a step in x and y."""
+    """Something said of a point or of the whole view: one of `size` classes, a step in x and y, or
+    the distances to an outline along `size` evenly spread rays."""
 
     name: str
-    kind: Literal["class", "step"]
+    kind: Literal["class", "step", "rays"]
     size: int
     #: Its weight in the training loss.
     weight: float
-    #: A step is predicted in units of this many view pixels, to keep it near 1.
+    #: Steps and rays are predicted in units of this many view pixels, to keep them near 1.
     unit_px: float = 1.0
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Vocabulary:
     side_px: int
     #: Each is a map of probabilities, which peaks at a kind of point or covers a kind of line.

@@ -1,6 +1,6 @@
 """Where on a page there may be a drawing. Which of them is the test is for the detector to say."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, reduce
 
@@ -31,6 +31,15 @@ class _Marks:
     def of(cls, mask: Pixels) -> "_Marks":
         _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
         return cls(labels, [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist()])
+
+
+def untried(candidates: Iterable[Box], tried: list[Box], read: list[Box]) -> Iterator[Box]:
+    """Those that neither repeat a candidate nor overlap a drawing already read, while both lists grow."""
+    for box in candidates:
+        repeat = any(box.shared_area(other) > 0.85 * max(box.area, other.area) for other in tried)
+        if not repeat and not any(box.overlaps(other) for other in read):
+            tried.append(box)
+            yield box
 
 
 class Figures:
@@ -72,10 +81,13 @@ class Figures:
         """Each large mark with the small ones in and around it, largest first."""
         if self.lone is not None:
             yield self.lone
-        lines = self._form_lines()
+        yield from self._gathered(self._marks.boxes)
+
+    def unboxed(self, already_read: Sequence[Box] = ()) -> Iterator[Box]:
+        """The same, once the lines of a form are taken from every large mark that is not already read."""
+        lines = self._form_lines([box.scaled(1 / self._shrink) for box in already_read])
         if lines is not None:
             yield from self._gathered(_Marks.of(cv2.subtract(self._mask, lines)).boxes)
-        yield from self._gathered(self._marks.boxes)
 
     def loose(self) -> Iterator[Box]:
         """Clusters of marks that no outline holds together, from close-knit to the whole page's ink."""
@@ -106,11 +118,12 @@ class Figures:
                     figure = figure.union(box)
             yield figure.scaled(self._shrink)
 
-    def _form_lines(self) -> Pixels | None:
+    def _form_lines(self, already_read: list[Box]) -> Pixels | None:
         """The straight lines of boxes and tables, which would swallow a drawing that touches them."""
         lines, marks = None, self._marks
         for label, box in enumerate(marks.boxes, 1):
-            if box.side < 0.3 * max(self._mask.shape):
+            read = any(box.shared_area(other) > 0.6 * box.area for other in already_read)
+            if read or box.side < 0.3 * max(self._mask.shape):
                 continue
             mark = cv2.compare(marks.labels, np.array(float(label)), cv2.CMP_EQ)
             hull = cv2.convexHull(

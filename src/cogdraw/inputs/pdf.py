@@ -10,7 +10,7 @@ import numpy as np
 import pypdfium2 as pdfium
 
 from cogdraw.errors import InputError
-from cogdraw.inputs.page import WORKING_SIDE_PX, Page, check_size, damaged
+from cogdraw.inputs.page import WORKING_SIDE_PX, Page, check_size, damaged, is_scanner_dpi
 
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.Lock()
@@ -43,10 +43,26 @@ def count_pages(path: Path) -> int:
         return len(document)
 
 
+def _resolution(page: pdfium.PdfPage) -> tuple[float, bool]:
+    """The dpi of the page's largest picture, and whether the page is true to the paper's size.
+
+    A page of strokes or type, with at most a logo, is counted in points.
+    """
+    dpi, largest = 72.0, 0.1 * page.get_width() * page.get_height()
+    for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
+        width, height = picture.get_px_size()
+        check_size(width, height)
+        matrix = picture.get_matrix()
+        if (area := abs(matrix.a * matrix.d - matrix.b * matrix.c)) > largest:
+            dpi, largest = 72 * (width * height / area) ** 0.5, area
+    vector = largest == 0.1 * page.get_width() * page.get_height()
+    return dpi, vector or (is_scanner_dpi(dpi) and largest > 0.85 * page.get_width() * page.get_height())
+
+
 def read_page(path: Path, number: int) -> Page:
     with _opened(path) as document, closing(document[number - 1]) as page:
-        for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
-            check_size(*picture.get_px_size())
+        dpi, to_scale = _resolution(page)
         scale = min(_MAX_SCALE, WORKING_SIDE_PX / max(page.get_size()))
         with closing(page.render(scale=scale, grayscale=True)) as bitmap:
-            return Page(np.array(bitmap.to_numpy().reshape(bitmap.height, bitmap.width)))
+            grey = np.array(bitmap.to_numpy().reshape(bitmap.height, bitmap.width))
+        return Page(grey, (dpi / 72 / scale) ** 2, 25.4 / 72 / scale if to_scale else None)

@@ -14,9 +14,19 @@ from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 
 from cogdraw.errors import InputError
 from cogdraw.geometry import Pixels
-from cogdraw.inputs.page import MAX_PAGES, MAX_PIXELS, WORKING_SIDE_PX, Page, check_size, damaged, too_large
+from cogdraw.inputs.page import (
+    MAX_PAGES,
+    MAX_PIXELS,
+    WORKING_SIDE_PX,
+    Page,
+    check_size,
+    damaged,
+    is_scanner_dpi,
+    too_large,
+)
 
 _SIDEWAYS = (5, 6, 7, 8)
+_SENSOR_SHAPES = (4 / 3, 3 / 2, 16 / 9)
 
 
 @cache
@@ -38,7 +48,8 @@ def _opened(path: Path, kind: str) -> Iterator[Image.Image]:
         with warnings.catch_warnings():
             # Pillow warns of odd metadata and of sizes within our limit; neither affects the picture.
             warnings.simplefilter("ignore")
-            with Image.open(path, formats=[kind]) as image:
+            # Given a path, Pillow maps a raw TIFF into memory and then scrambles it if it is tagged as sideways.
+            with path.open("rb") as file, Image.open(file, formats=[kind]) as image:
                 yield image
     except Image.DecompressionBombError:
         raise too_large(f"over {MAX_PIXELS // 10**6} megapixels") from None
@@ -71,15 +82,31 @@ def read_page(path: Path, kind: str, number: int) -> Page:
         if kind == "TIFF":
             image.seek(number - 1)
         check_size(*image.size)
+        stored = image.size
         # JPEG can skip the colour and most of the detail while decoding, which is most of a photo's cost.
         shrink = max(1, max(image.size) / WORKING_SIDE_PX)
         image.draft("L", (max(1, int(image.width / shrink)), max(1, int(image.height / shrink))))
-        return page_of_image(image)
+        return page_of_image(image, stored)
 
 
-def page_of_image(image: Image.Image) -> Page:
-    check_size(*image.size)
+def _is_photograph(image: Image.Image, size: tuple[int, int]) -> bool:
+    """A camera's dpi says nothing of the paper. Stripped of its EXIF, a photo still has a sensor's shape."""
+    settings = image.getexif().get_ifd(ExifTags.IFD.Exif)
+    shape = max(size) / min(size)
+    from_sensor = min(size) >= 900 and any(abs(shape - ratio) < 0.002 for ratio in _SENSOR_SHAPES)
+    return (
+        ExifTags.Base.FocalLength in settings
+        or ExifTags.Base.ExposureTime in settings
+        or (from_sensor and image.format in ("JPEG", "MPO", "HEIF"))
+    )
+
+
+def page_of_image(image: Image.Image, stored: tuple[int, int] | None = None) -> Page:
+    """`stored` is the picture's size in the file, if it was decoded smaller."""
+    stored = stored or image.size
+    check_size(*stored)
     across, down = (float(dpi) for dpi in image.info.get("dpi", (1, 1)))
+    scanned = is_scanner_dpi(max(across, down)) and not _is_photograph(image, stored)
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     if orientation in _SIDEWAYS:
         across, down = down, across
@@ -87,7 +114,10 @@ def page_of_image(image: Image.Image) -> Page:
         image = ImageOps.exif_transpose(image)
     # A fax's pixels are twice as tall as wide. Ratios far beyond that are mistakes in the metadata.
     tallness = across / down if down > 0 and 0.2 < across / down < 5 else 1
-    return Page(_working_size(_grey(image), tallness))
+    grey = _working_size(_grey(image), tallness)
+    file_area = stored[0] * stored[1] / grey.size
+    scanned = scanned and min(across, down) > 0.2 * max(across, down)
+    return Page(grey, file_area, 25.4 * (file_area / (across * down)) ** 0.5 if scanned else None)
 
 
 def page_of_array(array: NDArray[Any]) -> Page:

@@ -1,0 +1,1 @@
+"""The interlocking pentagons test."""

@@ -1,0 +1,1 @@
+"""Simulated copies of the interlocking pentagons, right and wrong."""

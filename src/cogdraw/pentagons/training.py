@@ -1,0 +1,11 @@
+"""`python -m cogdraw.pentagons.training` rebuilds the shipped pentagon detector."""
+
+from functools import partial
+
+from cogdraw.detector.command import rebuild
+from cogdraw.pentagons.simulation.examples import pentagons_example
+from cogdraw.pentagons.vocabulary import PENTAGONS
+from cogdraw.simulation.digits import Digits
+
+if __name__ == "__main__":
+    rebuild(PENTAGONS, lambda _: partial(pentagons_example, digits=Digits()), None, steps=12_000)

@@ -1,0 +1,141 @@
+"""The rubrics on exact parts, so that no reading error can hide or mimic a wrong rule."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cogdraw.clock.face import measure_face
+from cogdraw.clock.measures import measure
+from cogdraw.clock.parts import Hand, Numeral, Parts
+from cogdraw.clock.row import scored_row
+from cogdraw.clock.rubrics.faults import find_faults
+from cogdraw.clock.time import Time
+from cogdraw.clock.tolerances import Tolerances
+from cogdraw.errors import UsageError
+from cogdraw.geometry import heading
+from cogdraw.result import message_of
+
+_AROUND = np.arange(0, 360, 3.0)
+
+
+def face(sweep=360, lobes=0.02):
+    return measure_face(((1 + lobes * np.sin(np.radians(3 * _AROUND))) * heading(_AROUND))[: sweep // 3])
+
+
+def numerals(values=range(1, 13), place=lambda hour: 30 * hour, reach=lambda hour: 0.8):
+    return tuple(
+        Numeral(value, reach(hour) * heading(place(hour)), 0.2, 0, False, value == hour, 1)
+        for hour, value in enumerate(values, 1)
+        if value
+    )
+
+
+def hands(*bearings_and_lengths, tail=0j):
+    drawn = (
+        Hand(tail, tail + length * heading(bearing), True, 1) for bearing, length in bearings_and_lengths
+    )
+    return tuple(sorted(drawn, key=lambda hand: hand.length))
+
+
+def row(time="11:10", limits=None, **changes):
+    parts = replace(Parts(face(), numerals(), False, hands((335, 0.4), (60, 0.7)), 0, None, 0), **changes)
+    measures, asked, limits = measure(parts), Time.parse(time), limits or Tolerances()
+    return scored_row(parts, measures, find_faults(measures, asked, limits), asked, limits)
+
+
+# Shulman; MoCA contour, numbers, hands; Mini-Cog; Rouleau face, numerals, hands.
+CASES = {
+    "": ({}, "5 111 2 244"),
+    "the face is open over 90°": ({"face": face(sweep=270)}, "4 011 2 144"),
+    "the face is distorted": ({"face": face(lobes=0.15)}, "4 011 2 144"),
+    "there is no face": ({"face": None}, "4 011 2 044"),
+    "pre-printed": ({"face": face(lobes=0)}, "5 -11 2 -44"),
+    "8 is missing; 6 appears twice": (
+        {"numerals": numerals([1, 2, 3, 4, 5, 6, 7, 6, 9, 10, 11, 12])},
+        "2 101 0 224",
+    ),
+    "4 and 7 are out of order": (
+        {"numerals": numerals([1, 2, 3, 7, 5, 6, 4, 8, 9, 10, 11, 12])},
+        "2 101 0 224",
+    ),
+    "13 does not belong": (
+        {"numerals": (*numerals(), Numeral(13, 0.5, 0.2, 0, False, False, 1))},
+        "2 101 0 224",
+    ),
+    "no ordered ring": ({"numerals": numerals([0, 2, 0, 0, 5, 0, 0, 0, 0, 0, 11, 12])}, "1 101 0 224"),
+    "there are no numerals": ({"numerals": (), "hands": ()}, "0 100 0 200"),
+    "the numerals are outside": ({"numerals": numerals(reach=lambda hour: 1.2)}, "4 111 2 244"),
+    "5 is outside the face": (
+        {"numerals": numerals(reach=lambda hour: 1.2 if hour == 5 else 0.8)},
+        "4 101 2 234",
+    ),
+    "unevenly spaced": (
+        {"numerals": numerals(place=lambda h: 30 * h + 22 * (h in (4, 6, 8)))},
+        "4 111 2 234",
+    ),
+    "spokes": ({"spoke_length": 4}, "4 111 2 244"),
+    "there are no hands": ({"hands": ()}, "3 110 0 240"),
+    "the time is written out": ({"hands": (), "written_time": 0j}, "3 110 0 240"),
+    "only one hand": ({"hands": hands((60, 0.7))}, "3 110 0 241"),
+    "there are 5 hands": ({"hands": hands(*((72 * n, 0.6) for n in range(5)))}, "3 110 0 240"),
+    "the minute hand points to 10, not to 2": ({"hands": hands((330, 0.4), (300, 0.7))}, "3 110 0 242"),
+    "between 2 and 3": ({"hands": hands((330, 0.4), (80, 0.7))}, "3 110 0 243"),
+    "the hour hand is longer": ({"hands": hands((335, 0.7), (60, 0.4))}, "3 110 2 243"),
+    "not clearly shorter": ({"hands": hands((335, 0.62), (60, 0.6))}, "4 110 2 243"),
+    "do not meet": ({"hands": hands((335, 0.4)) + hands((60, 0.5), tail=0.3 * heading(60))}, "4 110 2 243"),
+}
+
+
+@pytest.mark.parametrize("reason", CASES)
+def test_each_fault_costs_what_the_rules_say(reason):
+    changes, expected = CASES[reason]
+    result = row(**changes)
+    assert "".join("-" if s.points is None else str(s.points) for s in result.scores) == expected.replace(
+        " ", ""
+    )
+    assert reason in message_of((), result.scores)
+    assert all(bool(score.reasons) == (score.points != score.out_of) for score in result.scores)
+
+
+def test_a_printed_face_empties_the_totals_that_need_it():
+    result = row(face=face(lobes=0))
+    assert (result.moca_clock, result.rouleau, result.shulman, result.face) == (None, None, 5, "printed")
+
+
+def test_hands_are_judged_against_the_numerals_as_drawn():
+    bunched = numerals(place=lambda hour: 30 * hour + 25 * (hour in (2, 3)))
+    assert row(numerals=bunched, hands=hands((335, 0.4), (85, 0.7))).moca_hands == 1
+    assert row(numerals=bunched, hands=hands((335, 0.4), (35, 0.7))).moca_hands == 0
+
+
+def test_numerals_crowded_into_one_half_are_misplaced():
+    result = row(numerals=numerals(place=lambda hour: 15 * hour))
+    assert (result.shulman, result.moca_numbers) == (2, 0)
+
+
+@pytest.mark.parametrize("hour", range(1, 13))
+@pytest.mark.parametrize("minute", [0, 10, 25, 45, 55])
+def test_any_time_can_be_asked(hour, minute):
+    shown = hands((30 * hour + minute / 2, 0.4), (6 * minute, 0.7))
+    time = f"{hour}:{minute:02}"
+    assert (row(time, hands=shown).moca_hands, row(time, hands=shown).time_shown) == (1, time)
+    other = row(f"{(hour + 2) % 12 + 1}:{minute:02}", hands=shown)
+    assert (other.moca_hands, other.time_shown) == (0, time)
+
+
+def test_reversed_hands_show_the_time_that_a_reader_would_see():
+    assert row(hands=hands((330, 0.7), (60, 0.4))).time_shown == "2:55"
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"), [("8.20", "8:20"), (" 23:10 ", "11:10"), ("00:05", "12:05"), ("2:45 pm", "2:45")]
+)
+def test_times_as_people_type_them(typed, meant):
+    assert str(Time.parse(typed)) == meant
+
+
+@pytest.mark.parametrize("typed", ["", "11", "11:60", "25:00", "11.1", "ten past"])
+def test_an_unclear_time_is_refused(typed):
+    with pytest.raises(UsageError, match="11:10"):
+        Time.parse(typed)

@@ -1,0 +1,54 @@
+from functools import partial
+
+import numpy as np
+import pytest
+
+from cogdraw.clock.simulation.examples import clock_example
+from cogdraw.clock.vocabulary import CLOCK
+from cogdraw.detector.runtime import Detector
+from cogdraw.errors import UsageError
+from cogdraw.geometry import Box
+from cogdraw.ink.frame import Frame
+from cogdraw.simulation.digits import Digits
+from tests.drawings import DIGITS, clock
+
+
+def test_the_simulator_is_seeded():
+    first, again, other = (clock_example(np.random.default_rng(seed), DIGITS) for seed in (1, 1, 2))
+    assert np.array_equal(first.view, again.view)
+    assert not np.array_equal(first.view, other.view)
+
+
+def test_pen_digits_are_turned_the_right_way_up(tmp_path):
+    (tmp_path / "pendigits-orig.tra").write_text(
+        '.SEGMENT DIGIT 0 ? "7"\n.PEN_DOWN\n0 90\n60 90\n20 0\n.PEN_UP\n'
+    )
+    digits, rng = Digits(tmp_path), np.random.default_rng(0)
+    (stroke,) = next(glyph for _ in range(50) if len((glyph := digits.glyph(rng, "7", 0))[0]) == 28)
+    assert (stroke[0].imag, stroke[-1].imag) == pytest.approx((-0.5, 0.5))
+    with pytest.raises(UsageError, match="pendigits"):
+        Digits(tmp_path / "elsewhere")
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_training_is_repeatable_and_its_export_computes_the_same(tmp_path, monkeypatch):
+    torch = pytest.importorskip("torch")
+    from cogdraw.detector import training
+
+    monkeypatch.setattr(training, "BATCH_SIZE", 2)
+    simulate = partial(clock_example, digits=DIGITS)
+    first, again, other = (training.train(CLOCK, simulate, 3, seed, 0, print) for seed in (0, 0, 1))
+    assert torch.equal(first.maps.weight, again.maps.weight)
+    assert not torch.equal(first.maps.weight, other.maps.weight)
+
+    training.export(first, CLOCK, tmp_path / "detector.onnx")
+    assert (tmp_path / "detector.onnx").stat().st_size < 5_000_000
+    assert b"site-packages" not in (tmp_path / "detector.onnx").read_bytes()
+    (look,) = (
+        Detector(CLOCK, tmp_path / "detector.onnx")
+        .detect(255 - clock(), Frame.around(Box(0, 0, 600, 600), 224))
+        .looks
+    )
+    with torch.no_grad():
+        maps = first(torch.from_numpy(look.view)[None, None])[0][0].sigmoid().numpy()
+    assert look.maps == pytest.approx(maps, abs=1e-4)
