@@ -6,7 +6,7 @@ import os
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from typing import Literal, TypeVar
+from typing import Any, Literal
 
 import cv2
 import numpy as np
@@ -52,11 +52,11 @@ class Label:
 
 
 Mark = Line | Dot | Label
-_Mark = TypeVar("_Mark", bound=Mark)
 
 
-def moved(mark: _Mark, origin: complex, unit: complex) -> _Mark:
-    return replace(mark, at=origin + unit * mark.at)
+def moved(mark: Mark, origin: complex, unit: complex) -> Mark:
+    at: Any = origin + unit * mark.at
+    return replace(mark, at=at)
 
 
 @dataclass(frozen=True)
@@ -81,7 +81,14 @@ def _draw(canvas: Pixels, mark: Line | Dot, path: Points) -> None:
     colour = tuple(bytes.fromhex(COLOURS[mark.role][1:]))
     if isinstance(mark, Dot):
         for centre in xy(path).astype(int).tolist():
-            cv2.circle(canvas, centre, mark.radius_px, colour, cv2.FILLED, cv2.LINE_AA)
+            cv2.circle(
+                canvas,
+                centre,
+                mark.radius_px,
+                colour,
+                cv2.FILLED,
+                cv2.LINE_AA if mark.radius_px else cv2.LINE_8,
+            )
         return
     pieces = [
         ((xy(piece) - 0.5) * 16).astype(np.int32) for piece in (_dashes(path) if mark.dashed else [path])

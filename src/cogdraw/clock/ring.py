@@ -20,6 +20,8 @@ _ANTICLOCKWISE = 5.0
 _PLACE_SPREAD_DEG, _MAX_PLACE_COST = 30.0, 1.5
 #: Numbers outside 1 to 12 are rare, and a touching stroke easily turns a 4 into a 14.
 _RARITY = np.array([0.0 if 1 <= value <= 12 else 1.5 for value in VALUES])
+#: A peak's height also falls with doubt about its exact place, so it understates the odds of a numeral.
+_SHARPNESS = 1.9
 _NEVER = 1e6
 _HOURS = np.arange(1, 13)
 
@@ -54,8 +56,8 @@ def read_ring(bearings_deg: Floats, presence: Floats, value_probabilities: Float
     count = len(presence)
     if not count:
         return Ring((), (), False, np.inf, None)
-    presence = np.clip(presence, 0.01, 0.998)
-    there, spurious = -np.log(presence), -np.log(1 - presence)
+    log_odds = np.clip(_SHARPNESS * (np.log(presence + 1e-6) - np.log(1.000001 - presence)), -9, 9)
+    there, spurious = np.logaddexp(0, -log_odds), np.logaddexp(0, log_odds)
     as_value = there[:, None] - np.log(value_probabilities + 1e-6)
     freely = (as_value + _RARITY).min(1)
     # For each direction, candidate and hour: the cost of being that hour, and of being something else.

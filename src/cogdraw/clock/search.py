@@ -93,13 +93,8 @@ def find_clocks(detector: Detector, ink: Pixels, figures: Figures) -> list[Sight
     read: list[Box] = []
     # A form's box is tried after what it holds, or it would pass for a square face.
     lone = [] if figures.lone is None else [figures.lone]
-    for candidates in (
-        lambda: lone,
-        lambda: figures.unboxed(read),
-        figures.outlined,
-        lambda: () if read else figures.loose(),
-    ):
-        for box in islice(untried(candidates(), tried, read), _MAX_CANDIDATES):
+    for candidates in (lone, figures.unboxed(read), figures.outlined(), figures.loose(read)):
+        for box in islice(untried(candidates, tried, read), _MAX_CANDIDATES):
             if sighting := _examine(detector, ink, box):
                 found.append(sighting)
                 read.extend([sighting.reading.box] if sighting.convincing else [])

@@ -43,7 +43,7 @@ def untried(candidates: Iterable[Box], tried: list[Box], read: list[Box]) -> Ite
 
 
 class Figures:
-    """The candidates on one page, as boxes in its pixels."""
+    """The candidates on one page, as boxes in its pixels. Each kind is worked out only when it is reached."""
 
     def __init__(self, ink: Ink) -> None:
         self._shrink = -(-max(ink.strength.shape) // _SURVEY_SIDE_PX)
@@ -83,14 +83,19 @@ class Figures:
             yield self.lone
         yield from self._gathered(self._marks.boxes)
 
-    def unboxed(self, already_read: Sequence[Box] = ()) -> Iterator[Box]:
+    def unboxed(self, already_read: Sequence[Box]) -> Iterator[Box]:
         """The same, once the lines of a form are taken from every large mark that is not already read."""
         lines = self._form_lines([box.scaled(1 / self._shrink) for box in already_read])
         if lines is not None:
             yield from self._gathered(_Marks.of(cv2.subtract(self._mask, lines)).boxes)
 
-    def loose(self) -> Iterator[Box]:
-        """Clusters of marks that no outline holds together, from close-knit to the whole page's ink."""
+    def loose(self, already_read: Sequence[Box]) -> Iterator[Box]:
+        """Clusters of marks that no outline holds together, from close-knit to the whole page's ink.
+
+        A last resort, so there are none once a drawing has been read.
+        """
+        if already_read:
+            return
         x, y, width, height = cv2.boundingRect(self._mask)
         apart = cv2.distanceTransform(cv2.bitwise_not(self._mask), cv2.DIST_L2, 3)
         for share in (0.012, 0.025, 0.05, 0.1):

@@ -5,13 +5,14 @@ from itertools import combinations
 
 import shapely
 
-from cogdraw.pentagons.measures import waver_pct
+from cogdraw.pentagons.measures import irregularity_pct, waver_pct
 from cogdraw.pentagons.parts import Attempt, Figure, Overlap, Parts
 from cogdraw.pentagons.rubric import pass_probability
 from cogdraw.pentagons.tolerances import Tolerances
 
 #: Two lone figures within this many sides of each other are one attempt that failed to overlap.
 _APART_SIDES = 3
+_REGULAR_PCT = 2.5
 
 
 def touching_groups(figures: Sequence[Figure]) -> list[list[Figure]]:
@@ -44,7 +45,11 @@ def attempt_of(figures: Sequence[Figure], overlaps: Sequence[Overlap]) -> Attemp
 
 
 def looks_printed(figures: Sequence[Figure], limits: Tolerances) -> bool:
-    return all(waver_pct(figure) < limits.printed_waver_pct for figure in figures)
+    """Straighter than a hand can draw. A fax or a bent page roughens print, so a regular figure is allowed more."""
+    return all(
+        waver_pct(figure) < limits.printed_waver_pct * (4 if irregularity_pct(figure) < _REGULAR_PCT else 1)
+        for figure in figures
+    )
 
 
 def _printed_model(figures: Sequence[Figure], limits: Tolerances) -> tuple[Figure, ...]:

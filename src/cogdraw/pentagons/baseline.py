@@ -17,16 +17,23 @@ from cogdraw.pentagons.trace import evenly, trace, widest_gap
 from cogdraw.pentagons.vocabulary import SIDES
 from cogdraw.picture import Dot, Line, Panel, Picture
 
-#: A bend in a hull is a corner if it stands out by this share of the hull's length.
-_CORNER_SHARE = 0.018
+#: A hull has as many sides as the simplest polygon around it that is larger by less than this share.
+_CLOSE_FIT = 0.045
+
+
+def _corners(outline: Points) -> Points:
+    area = cv2.contourArea(xy(outline))
+    for sides in SIDES[1:]:
+        polygon = cv2.approxPolyN(xy(outline), sides)
+        if cv2.contourArea(polygon) < (1 + _CLOSE_FIT) * area:
+            break
+    around = np.ascontiguousarray(polygon, np.float32).view(np.complex64).reshape(-1, 1)
+    return np.asarray(outline[np.unique(np.abs(around - outline).argmin(1))])
 
 
 def _figure(hull: Points, ink: Pixels) -> Figure:
     outline = evenly(hull[np.argsort(bearing(hull - hull.mean()))])
-    length = float(np.abs(np.diff(outline)).sum())
-    corners = (
-        cv2.approxPolyDP(xy(outline), _CORNER_SHARE * length, True).view(np.complex64).ravel().astype(complex)
-    )
+    corners = _corners(outline)
     sides, traced = int(np.clip(len(corners), 3, SIDES[-1])), trace(ink, outline)
     return Figure(
         outline, corners, sides, 1, float(sides == 5), widest_gap(traced), float(traced.inked.mean()), sides
@@ -68,7 +75,11 @@ def picture(page: Pixels, copy: Attempt, stages: qip.Stages, limits: Tolerances)
     """The five panels of the paper's Figure 1."""
     rows, columns = np.nonzero(stages.edges)
     edges = stages.frame.to_page(columns + 0.5 + 1j * (rows + 0.5))
-    clusters = zip(stages.clusters, stages.hulls, overlay.FIGURE_ROLES, strict=False)
+    roles = [
+        overlay.FIGURE_ROLES[int(np.argmin([abs(f.centre - h.mean()) for f in copy.figures]))]
+        for h in stages.hulls
+    ]
+    clusters = zip(stages.clusters, stages.hulls, roles, strict=True)
     panels = (
         Panel("a. Drawing", ()),
         Panel("b. Canny edges", (Dot(edges, "outline", 0),), bare=True),

@@ -28,24 +28,37 @@ def _sides(figure: Figure) -> list[Points]:
 
 @lru_cache(maxsize=16)
 def waver_pct(figure: Figure) -> float:
-    """How far the sides are from straight lines. Medians, so that a crossing line does not count."""
+    """How far the sides are from straight lines. The upper quartile, so that a crossing line does not count."""
     misses: list[Floats] = []
     for side in _sides(figure):
         centred = side - side.mean()
         misses.append(np.abs((centred * np.exp(-0.5j * np.angle((centred**2).sum()))).imag))
-    return 100 * float(np.median(np.concatenate(misses))) / figure.side_px if misses else np.inf
+    return 100 * _upper_quartile(np.concatenate(misses)) / figure.side_px if misses else np.inf
+
+
+def _upper_quartile(values: Floats) -> float:
+    return float(np.sort(values)[3 * len(values) // 4])
+
+
+def irregularity_pct(figure: Figure) -> float:
+    """How far the corners are from a regular pentagon's, seen at any slant."""
+    if len(figure.corners) != 5:
+        return np.inf
+    # A slanted regular pentagon has only the first and last terms of its corners' Fourier series.
+    terms = np.abs(np.fft.fft(figure.corners))
+    return 100 * float(np.hypot(terms[2], terms[3]) / terms[1])
 
 
 def tremor_pct(attempt: Attempt) -> float:
     """Root-mean-square shake about the line's own course, away from the corners."""
     shakes = []
     for figure in attempt.figures:
-        once = smoothed(figure.outline, 2.5)
+        once = smoothed(figure.outline, 4)
         # Smoothing what is left puts back the bow of a side, which is not tremor.
         shake = (
-            (figure.outline - once - smoothed(figure.outline - once, 2.5)) / normals(figure.outline, 2.5)
+            (figure.outline - once - smoothed(figure.outline - once, 4)) / normals(figure.outline, 2.5)
         ).real
-        clear = (np.abs(figure.outline[:, None] - figure.corners) > 0.17 * figure.side_px).all(1)
+        clear = (np.abs(figure.outline[:, None] - figure.corners) > 0.22 * figure.side_px).all(1)
         shakes.append((shake[clear] if clear.any() else shake) / figure.side_px)
     return 100 * float(np.sqrt(np.mean(np.concatenate(shakes) ** 2)))
 
@@ -92,7 +105,7 @@ def beside_the_lines(ink: Pixels, attempt: Attempt, ignored: Attempt | None) -> 
 
     outlines = lines(attempt)
     if ignored is not None:
-        marks &= 1 - cv2.dilate(lines(ignored), np.ones((5, 5), np.uint8))
+        marks[cv2.dilate(lines(ignored), np.ones((5, 5), np.uint8)) > 0] = 0
     labels = cv2.connectedComponents(marks | outlines)[1]
     joined = (marks > 0) & np.isin(labels, np.unique(labels[outlines > 0]), kind="table")
     distances = cv2.distanceTransform(1 - outlines, cv2.DIST_L2, 5)[joined]

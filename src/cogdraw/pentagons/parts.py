@@ -5,6 +5,7 @@ from functools import cached_property
 
 import numpy as np
 import shapely
+from shapely.geometry.base import BaseGeometry
 
 from cogdraw.geometry import Box, Points, xy
 
@@ -28,8 +29,8 @@ class Figure:
     corners_seen: int
 
     @cached_property
-    def region(self) -> shapely.Geometry:
-        polygon = shapely.polygons(xy(self.outline))
+    def region(self) -> BaseGeometry:
+        polygon = shapely.Polygon(shapely.linearrings(xy(self.outline)))
         return polygon if polygon.is_valid else polygon.buffer(0)
 
     @cached_property
@@ -67,13 +68,13 @@ class Attempt:
     overlap: Overlap | None
 
     @cached_property
-    def shared(self) -> shapely.Geometry:
+    def shared(self) -> BaseGeometry:
         """The region inside the first two outlines."""
         first, *others = self.figures
         return first.region.intersection(others[0].region) if others else shapely.Polygon()
 
     @cached_property
-    def region(self) -> shapely.Geometry:
+    def region(self) -> BaseGeometry:
         return shapely.union_all([figure.region for figure in self.figures])
 
     @property

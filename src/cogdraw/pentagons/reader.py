@@ -16,7 +16,7 @@ _LEAST_INKED = 0.55
 
 
 def _presence(peaks: Floats) -> Floats:
-    return np.minimum(peaks / _FULL_PEAK, 1)
+    return np.asarray(np.minimum(peaks / _FULL_PEAK, 1))
 
 
 def _rough_outline(centre: complex, rays: Points, corners: Points) -> Points:

@@ -10,4 +10,4 @@ class Tolerances:
     #: The copy passes from this probability up.
     pass_probability: float = 0.5
     #: No hand keeps this close to straight sides, so such a figure is printed or ruled.
-    printed_waver_pct: float = 0.25
+    printed_waver_pct: float = 0.2

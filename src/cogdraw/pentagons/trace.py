@@ -26,7 +26,7 @@ def evenly(closed: Points, count: int = POINTS) -> Points:
     """A closed line with evenly spaced points."""
     ring = np.append(closed, closed[0])
     travelled = np.concatenate(([0], np.abs(np.diff(ring)).cumsum()))
-    return np.interp(np.arange(count) * (travelled[-1] / count), travelled, ring)
+    return np.asarray(np.interp(np.arange(count) * (travelled[-1] / count), travelled, ring))
 
 
 def smoothed(values: Floats | Points, spread: float) -> Floats:
@@ -47,7 +47,7 @@ def normals(outline: Points, spread: float) -> Points:
 def _across(ink: Pixels, line: Points, outward: Points, offsets: Floats) -> Floats:
     """The ink on each normal, scaled so that the pen is about 1."""
     places = (line[:, None] + outward[:, None] * offsets - (0.5 + 0.5j)).astype(np.complex64)
-    strips = cv2.remap(ink, places.view(np.float32).reshape(*places.shape, 2), None, cv2.INTER_LINEAR)  # type: ignore[call-overload]
+    strips = cv2.remap(ink, places.view(np.float32).reshape(*places.shape, 2), None, cv2.INTER_LINEAR)
     strongest = np.sort(strips.max(1))[int(0.6 * len(line))]
     return np.asarray(np.clip(strips / np.float32(max(strongest, 20)) - 0.12, 0, 1))
 

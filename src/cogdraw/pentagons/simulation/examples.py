@@ -5,6 +5,7 @@ from itertools import combinations
 import numpy as np
 import shapely
 from numpy.random import Generator
+from shapely.geometry.base import BaseGeometry
 
 from cogdraw.detector.example import Answer, Example
 from cogdraw.geometry import Box, Points, bearing, heading, xy
@@ -72,7 +73,7 @@ def _other_figure(rng: Generator, writer: Writer) -> list[Points]:
     return clutter.table(rng) if kind == "table" else [clutter.scrawl(rng) for _ in range(rng.integers(2, 6))]
 
 
-def _centre(polygon: shapely.Geometry) -> complex:
+def _centre(polygon: BaseGeometry) -> complex:
     return complex(*shapely.get_coordinates(shapely.centroid(polygon))[0])
 
 
@@ -122,7 +123,7 @@ def pentagons_example(rng: Generator, digits: Digits) -> Example:
     )
     if rng.random() < (0.08 if scene else 0.35):
         text = render.printed_text(rng, side, -20, side * (0.12 if scene else 1))
-        ink = np.maximum(ink * (bool(scene) or rng.random() < 0.4), np.rot90(text, rng.integers(4)))
+        ink = np.maximum(ink * (bool(scene) or rng.random() < 0.4), np.rot90(text, int(rng.integers(4))))
 
     example = Example(PENTAGONS, full_strength(ink), whole={"is_copy": int(bool(scene))})
     outlines = [seen(figure.outline) for _, figure in scene]
