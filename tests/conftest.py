@@ -28,3 +28,14 @@ def cli(tmp_path):
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, **options)
 
     return run
+
+
+@pytest.fixture(scope="session")
+def rated(tmp_path_factory):
+    """A folder of clocks with one sub-folder for each of the Shulman scores 3, 4 and 5."""
+    folder = tmp_path_factory.mktemp("rated")
+    kinds = {"3_no_hands": {"hands": ()}, "4 spokes": {"spokes": 4}, "5": {}}
+    for index, (name, plan) in enumerate(kinds.items()):
+        for seed in range(8):
+            save(clock(8 * index + seed, **plan), folder / name / f"{8 * index + seed:03}.png")
+    return folder

@@ -32,7 +32,11 @@ def test_the_three_tables_and_the_api_agree(cli, clock_file, tmp_path):
     assert _rows((tmp_path / "scores.csv").read_text()) == [
         {k: "" if v is None else str(v) for k, v in row.items()}
     ]
-    sheet = CalamineWorkbook.from_path(tmp_path / "scores.xlsx").get_sheet_by_index(0).to_python()
+    sheet = (
+        CalamineWorkbook.from_path(tmp_path / "scores.xlsx")
+        .get_sheet_by_index(0, load_merged_cells=False)
+        .to_python()
+    )
     assert dict(zip(*sheet, strict=True)) == {k: "" if v is None else v for k, v in row.items()}
 
 

@@ -1,9 +1,24 @@
 """Score the drawing tests of dementia screening, offline, with the evidence drawn on the picture."""
 
-from cogdraw.api import score, score_files
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from cogdraw.api import explain, score, score_files
 from cogdraw.errors import CogdrawError, InputError, OutputError, UsageError
 from cogdraw.result import Result, Score
 from cogdraw.version import __version__
+
+if TYPE_CHECKING:
+    from cogdraw.evaluation.evaluate import evaluate
+    from cogdraw.evaluation.train import train
+else:
+
+    def __getattr__(name: str) -> object:
+        # These load SciPy and Matplotlib, which would triple the time to a first score.
+        if name in ("evaluate", "train"):
+            return getattr(import_module(f"cogdraw.evaluation.{name}"), name)
+        raise AttributeError(f"module 'cogdraw' has no attribute {name!r}")
+
 
 __all__ = [
     "CogdrawError",
@@ -13,6 +28,9 @@ __all__ = [
     "Score",
     "UsageError",
     "__version__",
+    "evaluate",
+    "explain",
     "score",
     "score_files",
+    "train",
 ]

@@ -1,7 +1,7 @@
 """The Python interface. The command line calls the same functions."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -16,6 +16,7 @@ from cogdraw.inputs import load, raster
 from cogdraw.inputs.find import find_inputs
 from cogdraw.registry import scorer_for
 from cogdraw.result import Result
+from cogdraw.scorer import Reader
 
 if TYPE_CHECKING:
     from cogdraw.clock.result import ClockResult
@@ -23,6 +24,15 @@ if TYPE_CHECKING:
 
 PathLike = str | os.PathLike[str]
 Source = PathLike | NDArray[Any] | Image.Image
+
+
+def reader_for(test: str, model: PathLike | None = None, **options: Any) -> Reader:
+    """The test's scorer, with the trained model in the folder `model` if there is one."""
+    if model is None:
+        return scorer_for(test, **options)
+    from cogdraw.learning.with_model import with_models
+
+    return with_models(test, [model], **options)
 
 
 @overload
@@ -39,9 +49,9 @@ def score(test: str, source: Source, *, page: int | None = None, **options: Any)
     """Score one drawing: a file, a Pillow image, or an array of grey, RGB or RGBA values.
 
     `page` counts from 1, and is needed for a file that has several. `options` are those of the
-    command line, such as `time="8:20"`. Raises `InputError` if the drawing cannot be read.
+    command line, such as `time="8:20"` or `model="folder"`. Raises `InputError` if the drawing cannot be read.
     """
-    scorer = scorer_for(test, **options)
+    scorer = reader_for(test, **options)
     if isinstance(source, np.ndarray):
         return scorer(raster.page_of_array(source))
     if isinstance(source, Image.Image):
@@ -72,6 +82,24 @@ def score_files(
     A page that cannot be read gives a result with the status `error`, and the rest go on.
     Results carry their pictures only if `pictures` is set, so that keeping them all is cheap.
     """
-    scorer = scorer_for(test, **options)
-    found = find_inputs([paths] if isinstance(paths, str | os.PathLike) else paths)
+    scorer = reader_for(test, **options)
+    found = find_inputs(_several(paths))
     return batch.run(scorer, found.files, jobs, pictures)
+
+
+def explain(
+    paths: PathLike | Iterable[PathLike],
+    models: PathLike | Sequence[PathLike],
+    *,
+    jobs: int | None = None,
+    **options: Any,
+) -> Iterator[Result]:
+    """Score with trained models, each result's `predictions` and `picture` showing why they say what they do."""
+    from cogdraw.learning.with_model import with_models
+
+    reader = with_models(None, _several(models), explaining=True, **options)
+    return batch.run(reader, find_inputs(_several(paths)).files, jobs, pictures=True)
+
+
+def _several(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)

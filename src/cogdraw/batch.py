@@ -13,7 +13,7 @@ import cv2
 from cogdraw.errors import InputError
 from cogdraw.inputs import load
 from cogdraw.result import Result
-from cogdraw.scorer import Scorer
+from cogdraw.scorer import PageReader
 
 if TYPE_CHECKING:
     from loky import ProcessPoolExecutor
@@ -41,13 +41,13 @@ def _tasks(files: Iterable[str]) -> Iterator[_Task]:
             yield _Task(file, 1, str(error))
 
 
-def _failed(scorer: Scorer, task: _Task, cause: str) -> Result:
+def _failed(scorer: PageReader, task: _Task, cause: str) -> Result:
     return scorer.result_type(
         file=task.file, page=task.page, status="error", message=cause, model=scorer.model
     )
 
 
-def _score(scorer: Scorer, task: _Task, pictures: bool) -> Result:
+def _score(scorer: PageReader, task: _Task, pictures: bool) -> Result:
     if task.failure is not None:
         return _failed(scorer, task, task.failure)
     try:
@@ -61,7 +61,7 @@ def _score(scorer: Scorer, task: _Task, pictures: bool) -> Result:
     return replace(result, file=task.file, page=task.page, picture=result.picture if pictures else None)
 
 
-def _score_chunk(scorer: Scorer, chunk: list[_Task], pictures: bool) -> list[Result]:
+def _score_chunk(scorer: PageReader, chunk: list[_Task], pictures: bool) -> list[Result]:
     return [_score(scorer, task, pictures) for task in chunk]
 
 
@@ -71,7 +71,7 @@ def _workers(count: int) -> "ProcessPoolExecutor":
     return ProcessPoolExecutor(count, initializer=cv2.setNumThreads, initargs=(1,), env=_ONE_THREAD)
 
 
-def _one_by_one(scorer: Scorer, tasks: Iterable[_Task], pictures: bool) -> Iterator[Result]:
+def _one_by_one(scorer: PageReader, tasks: Iterable[_Task], pictures: bool) -> Iterator[Result]:
     """After a worker has died, so that only the page which killed it is lost."""
     pool = _workers(1)
     try:
@@ -87,7 +87,7 @@ def _one_by_one(scorer: Scorer, tasks: Iterable[_Task], pictures: bool) -> Itera
         pool.shutdown(kill_workers=True)
 
 
-def _in_parallel(scorer: Scorer, tasks: Iterator[_Task], jobs: int, pictures: bool) -> Iterator[Result]:
+def _in_parallel(scorer: PageReader, tasks: Iterator[_Task], jobs: int, pictures: bool) -> Iterator[Result]:
     unfinished: deque[list[_Task]] = deque()
     futures: deque[Future[list[Result]]] = deque()
     pool = _workers(jobs)
@@ -110,9 +110,19 @@ def _in_parallel(scorer: Scorer, tasks: Iterator[_Task], jobs: int, pictures: bo
         pool.shutdown(kill_workers=bool(unfinished))
 
 
-def run(scorer: Scorer, files: Iterable[str], jobs: int | None, pictures: bool) -> Iterator[Result]:
+def run(scorer: PageReader, files: Iterable[str], jobs: int | None, pictures: bool) -> Iterator[Result]:
     """One result for each page, in the order of the files."""
-    tasks = _tasks(files)
+    return _run(scorer, _tasks(files), jobs, pictures)
+
+
+def run_pages(
+    scorer: PageReader, pages: Iterable[tuple[str, int]], jobs: int | None, pictures: bool
+) -> Iterator[Result]:
+    """One result for each file and page named."""
+    return _run(scorer, (_Task(file, page) for file, page in pages), jobs, pictures)
+
+
+def _run(scorer: PageReader, tasks: Iterator[_Task], jobs: int | None, pictures: bool) -> Iterator[Result]:
     first = list(islice(tasks, _FEW_PAGES))
     if len(first) < _FEW_PAGES:
         jobs = 1

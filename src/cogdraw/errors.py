@@ -1,5 +1,8 @@
 """The errors that users can meet. Each message names the cause and the cure."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class CogdrawError(Exception):
     """Base of every error that cogdraw raises on purpose."""
@@ -15,3 +18,13 @@ class UsageError(CogdrawError):
 
 class OutputError(CogdrawError):
     """A table or a report cannot be written. What stood at its path is untouched."""
+
+
+@contextmanager
+def needing_train_extra() -> Iterator[None]:
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        raise UsageError(
+            f"this needs {error.name}, which is in the train extra. In cogdraw's folder, run: pip install '.[train]'"
+        ) from None

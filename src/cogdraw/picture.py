@@ -1,5 +1,6 @@
 """The evidence: a drawing with what was found drawn over it."""
 
+import copy
 import io
 import math
 import os
@@ -12,8 +13,8 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from cogdraw.geometry import Box, Pixels, Points, xy
-from cogdraw.ink.frame import Frame
+from cogdraw.geometry import Box, Floats, Pixels, Points, xy
+from cogdraw.ink.frame import Frame, full_strength
 
 SIDE_PX = 520
 #: From Okabe and Ito's palette, which colour-blind readers can tell apart.
@@ -27,6 +28,7 @@ COLOURS = {
 Role = Literal["outline", "right", "wrong", "part", "doubt"]
 _MARGIN = 0.07
 _PANELS_ACROSS = 3
+_HEAT_LEVELS = ((1, 1, 0.95), (1, 0.9, 0.3), (1, 0.45, 0.2))
 
 
 @dataclass(frozen=True)
@@ -60,11 +62,20 @@ def moved(mark: Mark, origin: complex, unit: complex) -> Mark:
 
 
 @dataclass(frozen=True)
+class Heat:
+    """A map from 0 to 1 that covers a frame of the page."""
+
+    frame: Frame
+    values: Floats
+
+
+@dataclass(frozen=True)
 class Panel:
     title: str = ""
     marks: tuple[Mark, ...] = ()
     #: Whether to leave the drawing out and show the marks alone.
     bare: bool = False
+    heat: Heat | None = None
 
 
 @cache
@@ -122,20 +133,48 @@ class Picture:
     def _seen(self, on_page: Points | complex) -> Points:
         return np.atleast_1d(self._frame.to_view(on_page - self._origin))
 
-    def _background(self) -> Pixels:
+    def _cut_out(self, frame: Frame, drawings: Sequence[Points]) -> Pixels:
         # The light is evened out, so that a shadow does not hide faint pencil.
         width = (max(self._crop.shape) // 6) | 1
         paper = cv2.morphologyEx(self._crop, cv2.MORPH_CLOSE, np.ones((width, width), np.uint8))
-        darkness = self._frame.view(cv2.divide(cv2.subtract(paper, self._crop), paper, scale=255))
+        darkness = frame.view(cv2.divide(cv2.subtract(paper, self._crop), paper, scale=255))
         shown = np.zeros_like(darkness)
-        for drawing in map(self._seen, self._drawings):
+        for drawing in (frame.to_view(points - self._origin) for points in drawings):
             hull = cv2.convexHull(xy(drawing).astype(np.int32))
             cv2.fillConvexPoly(shown, hull, 1)
             cv2.polylines(shown, [hull], True, 1, 1 + int(1.5 * _MARGIN * Box.around(drawing).side))
-        return cv2.cvtColor(cv2.bitwise_not(darkness * shown), cv2.COLOR_GRAY2RGB)
+        return np.asarray(darkness * shown)
+
+    def drawing_alone(self, side_px: int) -> tuple[Frame, Pixels]:
+        """The first drawing, upright and black on white, and where that view lies on the page."""
+        box = Box.around(self._drawings[0])
+        side = box.side * (1 + 2 * _MARGIN)
+        frame = Frame(box.centre, side, side, side_px, self._frame.turn_deg)
+        darkness = self._cut_out(replace(frame, centre=box.centre - self._origin), self._drawings[:1])
+        return frame, np.asarray(255 - 255 * full_strength(darkness), np.uint8)
+
+    def beside(self, panels: Sequence[Panel]) -> "Picture":
+        """This picture, followed by more panels of the same drawing."""
+        wider = copy.copy(self)
+        vars(wider).pop("jpeg", None)
+        wider._panels = [*self._panels, *panels]
+        return wider
+
+    def _heated(self, background: Pixels, heat: Heat) -> Pixels:
+        side = heat.frame.side_px
+        corners = self._seen(heat.frame.to_page(np.array([0, side, 1j * side])))
+        warp = cv2.getAffineTransform(xy(np.array([0, side, 1j * side])), xy(corners))
+        strength = cv2.warpAffine(
+            cv2.resize(heat.values, (side, side), interpolation=cv2.INTER_CUBIC), warp, (SIDE_PX,) * 2
+        ).clip(0, 1)
+        # White through yellow to red, over which black ink stays legible.
+        tint = np.stack([np.interp(strength, (0, 0.5, 1), levels) for levels in _HEAT_LEVELS], axis=2)
+        return np.asarray(background * tint, np.uint8)
 
     def _panel(self, panel: Panel, background: Pixels) -> Image.Image:
         plain = np.full_like(background, 255) if panel.bare else background
+        if panel.heat is not None:
+            plain = self._heated(plain, panel.heat)
         drawn = plain.copy()
         for mark in panel.marks:
             if not isinstance(mark, Label):
@@ -153,7 +192,10 @@ class Picture:
         return image
 
     def image(self) -> Image.Image:
-        background, count = self._background(), len(self._panels)
+        background = cv2.cvtColor(
+            cv2.bitwise_not(self._cut_out(self._frame, self._drawings)), cv2.COLOR_GRAY2RGB
+        )
+        count = len(self._panels)
         size = SIDE_PX * min(count, _PANELS_ACROSS), SIDE_PX * math.ceil(count / _PANELS_ACROSS)
         sheet = Image.new("RGB", size, "white")
         for index, panel in enumerate(self._panels):

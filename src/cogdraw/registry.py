@@ -3,13 +3,27 @@
 import inspect
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cogdraw.errors import UsageError
 from cogdraw.scorer import Scorer
 
 #: Each module has `configure(**options) -> Scorer`, and is imported only when its test is asked for.
 TESTS = {"clock": "cogdraw.clock.scorer", "pentagons": "cogdraw.pentagons.scorer"}
+
+
+class MethodEntry(NamedTuple):
+    module: str
+    tests: tuple[str, ...]
+
+
+#: What `train` and `evaluate` offer. `learning.method.Method` says what each module provides.
+METHODS = {
+    "ordinal": MethodEntry("cogdraw.learning.ordinal", ("clock", "pentagons")),
+    "api-net": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
+    "transfer": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
+    "detector": MethodEntry("cogdraw.pentagons.site_detector", ("pentagons",)),
+}
 
 
 def _known(test: str) -> str:

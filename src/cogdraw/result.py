@@ -8,12 +8,14 @@ from typing import TYPE_CHECKING, Literal, TypeVar
 from cogdraw.version import __version__
 
 if TYPE_CHECKING:
-    from cogdraw.picture import Picture
+    from cogdraw.picture import Heat, Picture
 
 Status = Literal["ok", "review", "error"]
 Cell = str | int | float | None
 #: Field metadata for what a result carries beyond its row.
 NOT_A_COLUMN = {"column": False}
+#: Columns only in a run with a trained model.
+MODEL_COLUMNS = ("prediction", "probability")
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,25 @@ class Score:
     points: int | None
     out_of: int
     reasons: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Explanation:
+    #: Each measure's push towards a higher class, in log odds; or where a picture model looked.
+    contributions: tuple[tuple[str, float], ...] = ()
+    heat: "Heat | None" = None
+
+
+@dataclass(frozen=True)
+class Prediction:
+    """What one trained model says of a page."""
+
+    model: str
+    label: int | str
+    probability: float
+    #: For each of the model's classes, in order.
+    probabilities: tuple[float, ...]
+    explanation: Explanation | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,6 +58,9 @@ class Result:
     message: str = ""
     version: str = __version__
     model: str = ""
+    prediction: int | str | None = field(default=None, metadata=NOT_A_COLUMN)
+    probability: float | None = field(default=None, metadata=NOT_A_COLUMN)
+    predictions: tuple[Prediction, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     scores: tuple[Score, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     #: Why a person should look, the gravest reason first.
     doubts: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
@@ -47,9 +71,10 @@ class Result:
     def columns(cls) -> tuple[str, ...]:
         return tuple(f.name for f in fields(cls) if f.metadata.get("column", True))
 
-    def row(self) -> dict[str, Cell]:
+    def row(self, columns: Sequence[str] = ()) -> dict[str, Cell]:
         """The columns as a table holds them; a list of numbers is separated by spaces."""
-        values = ((name, getattr(self, name)) for name in self.columns())
+        columns = columns or self.columns() + MODEL_COLUMNS * bool(self.predictions)
+        values = ((name, getattr(self, name)) for name in columns)
         return {name: (" ".join(map(str, v)) or None) if isinstance(v, tuple) else v for name, v in values}
 
     def _repr_png_(self) -> bytes | None:

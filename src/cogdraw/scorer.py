@@ -4,12 +4,13 @@ import hashlib
 import math
 import os
 import tomllib
-from dataclasses import asdict, fields, replace
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Protocol, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar
 
 from cogdraw.errors import UsageError
 from cogdraw.result import Result
+from cogdraw.version import __version__
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -19,23 +20,66 @@ if TYPE_CHECKING:
 _Tolerances = TypeVar("_Tolerances", bound="DataclassInstance")
 
 
-class Scorer(Protocol):
-    """A test with its settings. It is small and can be sent to a worker."""
+@dataclass(frozen=True)
+class Layout:
+    """What a table, a terminal or a report needs to know of a run."""
 
-    test: ClassVar[str]
-    result_type: ClassVar[type[Result]]
-    #: The columns shown on a terminal, and the legend of the picture as colour role and meaning.
-    headline: ClassVar[tuple[str, ...]]
-    legend: ClassVar[dict[str, str]]
+    test: str
+    model: str
+    columns: tuple[str, ...]
+    #: The columns shown on a terminal.
+    headline: tuple[str, ...]
+    #: The meaning of each colour role in the picture.
+    legend: dict[str, str]
+    settings: dict[str, object]
+    version: str = __version__
+
+
+class PageReader(Protocol):
+    """What a batch runs. It is small and can be sent to a worker."""
+
+    @property
+    def result_type(self) -> type[Result]: ...
 
     @property
     def model(self) -> str:
         """Names the weights, and the tolerances if a site has changed them."""
 
-    @property
-    def settings(self) -> dict[str, object]: ...
-
     def __call__(self, page: "Page") -> Result: ...
+
+
+class Reader(PageReader, Protocol):
+    @property
+    def layout(self) -> Layout: ...
+
+
+class Scorer(Reader, Protocol):
+    """A test with its settings."""
+
+    #: Each rubric column with its highest score. The first is the test's main one.
+    scales: ClassVar[dict[str, int]]
+    #: For a scale of 0 or 1, the column that holds the probability of a 1.
+    probability_columns: ClassVar[dict[str, str]]
+
+    def signs(self, result: Any) -> dict[str, float]:
+        """The measures of one of its results, as signs of impairment."""
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        """What a table's labels may be called, apart from `label`."""
+        return (next(iter(self.scales)),)
+
+    def scale_for(self, label_name: str, asked: str | None = None) -> str:
+        """The scale that labels are on: the one asked for, one that their column is named after, or the main one."""
+        if asked is not None and asked not in self.scales:
+            raise UsageError(f"there is no scale called {asked!r}. Choose from: {', '.join(self.scales)}")
+        named = (scale for scale in self.scales if f"_{label_name}_" in f"_{scale}_")
+        return asked or next(named, next(iter(self.scales)))
+
+
+def sign(measure: float | None, harmless: float, marked: float) -> float:
+    """A measure as a sign of impairment: 0 up to `harmless`, 1 at `marked`, and never above 3."""
+    return 0.0 if measure is None else min(3.0, max(0.0, (measure - harmless) / (marked - harmless)))
 
 
 def site_tolerances(defaults: _Tolerances, test: str, path: str | os.PathLike[str] | None) -> _Tolerances:

@@ -41,11 +41,11 @@ def test_training_is_repeatable_and_its_export_computes_the_same(tmp_path, monke
     assert torch.equal(first.maps.weight, again.maps.weight)
     assert not torch.equal(first.maps.weight, other.maps.weight)
 
-    training.export(first, CLOCK, tmp_path / "detector.onnx")
+    (tmp_path / "detector.onnx").write_bytes(training.export(first, CLOCK))
     assert (tmp_path / "detector.onnx").stat().st_size < 5_000_000
     assert b"site-packages" not in (tmp_path / "detector.onnx").read_bytes()
     (look,) = (
-        Detector(CLOCK, tmp_path / "detector.onnx")
+        Detector(CLOCK, (tmp_path / "detector.onnx").read_bytes())
         .detect(255 - clock(), Frame.around(Box(0, 0, 600, 600), 224))
         .looks
     )

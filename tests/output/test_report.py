@@ -9,7 +9,7 @@ from cogdraw.registry import scorer_for
 
 
 def _write(folder, results):
-    with report.open_report(folder, scorer_for("clock")) as add:
+    with report.open_report(folder, scorer_for("clock").layout) as add:
         for result in results:
             add(result)
     return (folder / "index.html").read_text("utf-8")

@@ -13,6 +13,7 @@ from cogdraw.clock.result import ClockResult
 from cogdraw.clock.row import scored_row
 from cogdraw.clock.rubrics.faults import Faults, find_faults
 from cogdraw.clock.search import Sighting, find_clocks, look_closer
+from cogdraw.clock.signs import signs
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.clock.vocabulary import CLOCK
@@ -23,7 +24,7 @@ from cogdraw.ink.separate import Ink, separate
 from cogdraw.inputs.page import Page
 from cogdraw.picture import Panel, Picture
 from cogdraw.result import Result, concluded
-from cogdraw.scorer import model_name, site_tolerances
+from cogdraw.scorer import Layout, Scorer, model_name, site_tolerances
 
 #: One look is enough when the verdict on the numerals leads by this much, in log odds.
 _PLAIN_MARGIN = 2.5
@@ -34,22 +35,42 @@ def _detector() -> Detector:
 
 
 @dataclass(frozen=True)
-class ClockScorer:
+class ClockScorer(Scorer):
     time: Time
     tolerances: Tolerances
 
-    test: ClassVar[str] = "clock"
-    result_type: ClassVar[type[Result]] = ClockResult
-    headline: ClassVar[tuple[str, ...]] = ("shulman", "moca_clock", "minicog_clock", "rouleau")
-    legend: ClassVar[dict[str, str]] = overlay.LEGEND
+    scales: ClassVar[dict[str, int]] = {
+        "shulman": 5,
+        "moca_clock": 3,
+        "moca_contour": 1,
+        "moca_numbers": 1,
+        "moca_hands": 1,
+    }
+    scales |= {
+        "minicog_clock": 2,
+        "rouleau": 10,
+        "rouleau_face": 2,
+        "rouleau_numerals": 4,
+        "rouleau_hands": 4,
+    }
+    probability_columns: ClassVar[dict[str, str]] = {}
+
+    @property
+    def result_type(self) -> type[Result]:
+        return ClockResult
+
+    def signs(self, result: ClockResult) -> dict[str, float]:
+        return signs(result)
 
     @property
     def model(self) -> str:
         return model_name(f"clock-{_detector().fingerprint}", self.tolerances)
 
     @property
-    def settings(self) -> dict[str, object]:
-        return {"time": str(self.time), **asdict(self.tolerances)}
+    def layout(self) -> Layout:
+        headline = ("shulman", "moca_clock", "minicog_clock", "rouleau")
+        settings = {"time": str(self.time), **asdict(self.tolerances)}
+        return Layout("clock", self.model, ClockResult.columns(), headline, overlay.LEGEND, settings)
 
     def _judge(self, sighting: Sighting) -> tuple[Measures, Faults, list[str]]:
         measures = measure(sighting.reading.parts)
@@ -102,4 +123,4 @@ class ClockScorer:
 
 
 def configure(time: str = "11:10", tolerances: str | os.PathLike[str] | None = None) -> ClockScorer:
-    return ClockScorer(Time.parse(time), site_tolerances(Tolerances(), ClockScorer.test, tolerances))
+    return ClockScorer(Time.parse(time), site_tolerances(Tolerances(), "clock", tolerances))

@@ -9,7 +9,7 @@ from numpy.random import Generator
 
 from cogdraw.detector.example import Example
 from cogdraw.detector.vocabulary import Vocabulary
-from cogdraw.errors import CogdrawError
+from cogdraw.errors import CogdrawError, needing_train_extra
 
 
 def rebuild(
@@ -32,13 +32,11 @@ def rebuild(
     parser.add_argument("--threads", type=int, default=1, help="threads that train")
     arguments = parser.parse_args()
     try:
-        import torch
+        with needing_train_extra():
+            import torch
 
-        from cogdraw.detector import training
-
+            from cogdraw.detector import training
         simulate = simulator(arguments.data)
-    except ImportError as error:
-        parser.error(f"training needs {error.name}. Install cogdraw with: pip install '.[train]'")
     except CogdrawError as error:
         parser.error(str(error))
     arguments.out.parent.mkdir(parents=True, exist_ok=True)
@@ -51,4 +49,4 @@ def rebuild(
         arguments.workers,
         lambda s: print(s, file=sys.stderr),
     )
-    training.export(network, vocabulary, arguments.out)
+    arguments.out.write_bytes(training.export(network, vocabulary))

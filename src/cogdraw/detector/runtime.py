@@ -4,6 +4,7 @@ import hashlib
 import os
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -20,13 +21,17 @@ import onnxruntime
 onnxruntime.disable_telemetry_events()
 
 
+def open_session(weights: bytes) -> Any:
+    """From bytes, so that a model cannot name other files to be read."""
+    options = onnxruntime.SessionOptions()
+    # A batch spreads pages over the cores, which scales better than splitting one small network.
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+
+
 class Detector:
-    def __init__(self, vocabulary: Vocabulary, path: Path) -> None:
-        weights = path.read_bytes()
-        options = onnxruntime.SessionOptions()
-        # A batch spreads pages over the cores, which scales better than splitting one small network.
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+    def __init__(self, vocabulary: Vocabulary, weights: bytes) -> None:
+        self._session = open_session(weights)
         self.vocabulary = vocabulary
         #: Changes whenever the weights do.
         self.fingerprint = hashlib.sha256(weights).hexdigest()[:8]
@@ -41,4 +46,4 @@ class Detector:
 @cache
 def shipped(vocabulary: Vocabulary, path: Path) -> Detector:
     """A detector that comes with the package, loaded once in each process."""
-    return Detector(vocabulary, path)
+    return Detector(vocabulary, path.read_bytes())

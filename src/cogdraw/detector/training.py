@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Sequence
-from pathlib import Path
 
 import cv2
 import numpy as np
+import onnx
 import torch
 from numpy.random import Generator
 from torch import Tensor
@@ -13,6 +13,7 @@ from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset
 
 from cogdraw.detector.example import Answer, Example
+from cogdraw.detector.export import as_onnx
 from cogdraw.detector.network import Network
 from cogdraw.detector.vocabulary import Trait, Vocabulary, channels
 
@@ -79,7 +80,9 @@ def _trait_losses(traits: tuple[Trait, ...], predicted: Tensor, batch: Batch) ->
 def losses(vocabulary: Vocabulary, outputs: Sequence[Tensor], batch: Batch) -> dict[str, Tensor]:
     """The weighted loss of each map and trait."""
     maps, traits, whole = (output.float() for output in outputs)
-    per_map = functional.binary_cross_entropy_with_logits(maps, batch["maps"], reduction="none").mean(
+    # NaN marks cells whose answer is not known.
+    known, answers = ~batch["maps"].isnan(), batch["maps"].nan_to_num()
+    per_map = (functional.binary_cross_entropy_with_logits(maps, answers, reduction="none") * known).mean(
         (0, 2, 3)
     )
     # A point is found only to within a pixel or two, so its traits are read as loosely.
@@ -145,20 +148,22 @@ def train(
     return trained
 
 
-def export(network: Network, vocabulary: Vocabulary, path: Path) -> None:
-    """Write one ONNX file that takes a view of any side that is a multiple of 32."""
+def export(network: Network, vocabulary: Vocabulary) -> bytes:
+    """An ONNX file that takes a view of any side that is a multiple of 32."""
     view = torch.zeros(1, 1, vocabulary.side_px, vocabulary.side_px)
     side = 32 * torch.export.Dim("blocks", min=2, max=32)
-    program = torch.onnx.export(
-        network.to(memory_format=torch.contiguous_format),
-        (view,),
-        input_names=["view"],
-        output_names=["maps", "traits", "whole"],
-        dynamic_shapes=({2: side, 3: side},),
-        verbose=False,
-    )
-    assert program is not None
-    # The exporter notes each node's source file, and those paths are the builder's own business.
-    for node in program.model.graph:
-        node.metadata_props.clear()
-    program.save(path, external_data=False)
+    return as_onnx(network, view, {2: side, 3: side}, ["maps", "traits", "whole"])
+
+
+def load_exported(network: Network, exported: bytes) -> None:
+    """Undo `export`, which folds each normalisation into the convolution before it and leaves a bias."""
+    graph = onnx.load_from_string(exported).graph
+    stored = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in graph.initializer}
+    biases = {node.input[1]: stored[node.input[2]] for node in graph.node if node.op_type == "Conv"}
+    state = network.state_dict()
+    state |= {name: stored[name] for name in state.keys() & stored.keys()}
+    for name, module in network.named_modules():
+        if isinstance(module, torch.nn.BatchNorm2d):
+            state[f"{name}.bias"] = biases[f"{name.removesuffix('1')}0.weight"]
+            state[f"{name}.running_var"] = torch.full((module.num_features,), 1 - module.eps)
+    network.load_state_dict(state)

@@ -29,7 +29,7 @@ def _is_input(path: Path, below: Path) -> bool:
     return True
 
 
-def _walk(folder: Path) -> Found:
+def inputs_below(folder: Path) -> Found:
     files: list[str] = []
     passed_over = 0
     visited = set()
@@ -55,7 +55,7 @@ def find_inputs(paths: Iterable[str | os.PathLike[str]]) -> Found:
     # With nothing to read, a table of errors would only replace the last good one.
     if not any(map(os.path.lexists, given)):
         raise UsageError(f"no such file or folder: {', '.join(given)}")
-    found = [_walk(Path(path)) if os.path.isdir(path) else Found((path,), 0) for path in given]  # noqa: PTH112
+    found = [inputs_below(Path(path)) if os.path.isdir(path) else Found((path,), 0) for path in given]  # noqa: PTH112
     files: dict[str, str] = {}
     for file in (file for part in found for file in part.files):
         files.setdefault(os.path.normpath(file), file)

@@ -9,7 +9,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
-from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
 from cogdraw.errors import UsageError
@@ -17,8 +17,7 @@ from cogdraw.output.atomic import replacing, writing_to
 from cogdraw.output.tables import Sink, encodable
 from cogdraw.picture import COLOURS
 from cogdraw.result import Result
-from cogdraw.scorer import Scorer
-from cogdraw.version import __version__
+from cogdraw.scorer import Layout
 
 #: About 10 MB of pictures, which a browser opens at once.
 CARDS_PER_PAGE = 250
@@ -27,34 +26,49 @@ _PAGE_NAME = re.compile(r"index\.html|page-\d+\.html")
 _STATUS_ORDER = {"review": 0, "error": 1, "ok": 2}
 
 _templates = Environment(
-    loader=PackageLoader("cogdraw.output"), autoescape=True, undefined=StrictUndefined, trim_blocks=True
+    loader=PackageLoader("cogdraw.output"),
+    autoescape=select_autoescape(),
+    undefined=StrictUndefined,
+    trim_blocks=True,
 )
 
 
-def _earlier_pages(folder: Path) -> set[Path]:
+def earlier_pages(folder: Path) -> set[Path]:
     """The pages of the report that this one replaces. Anyone else's file of such a name stops the run."""
     pages = {path for path in folder.iterdir() if _PAGE_NAME.fullmatch(path.name)}
     for path in pages:
         with path.open("rb") as file:
             if _OURS not in file.read(1024):
-                raise UsageError(
-                    f"{path} is not a cogdraw report, and would be lost. Give --report another folder"
-                )
+                raise UsageError(f"{path} is not a cogdraw report, and would be lost. Name another folder")
     return pages
 
 
-def _card(result: Result) -> bytes:
+def render(template: str, layout: Layout, **values: object) -> bytes:
+    made = datetime.now().astimezone()
+    return encodable(
+        _templates.get_template(template).render(layout=layout, made=made, colours=COLOURS, **values)
+    ).encode()
+
+
+def card(result: Result, verdict: str = "") -> str:
+    """One drawing's part of a page."""
     picture = result.picture and base64.b64encode(result.picture.jpeg).decode()
     measures = {k: v for k, v in result.row().items() if v is not None and k not in Result.columns()}
-    html = _templates.get_template("card.html").render(result=result, picture=picture, measures=measures)
-    return encodable(html).encode()
+    values = {
+        "result": result,
+        "picture": picture,
+        "measures": measures,
+        "verdict": verdict,
+        "colours": COLOURS,
+    }
+    return encodable(_templates.get_template("card.html").render(values))
 
 
 @contextmanager
-def open_report(folder: Path, scorer: Scorer) -> Iterator[Sink]:
+def open_report(folder: Path, layout: Layout) -> Iterator[Sink]:
     with writing_to(folder), ExitStack() as stack:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        stale = _earlier_pages(folder)
+        stale = earlier_pages(folder)
         # Cards wait on disk until their order is known, so memory does not grow with the pictures.
         spool = stack.enter_context(tempfile.TemporaryFile(dir=folder))
         places: list[tuple[int, int, int, int]] = []
@@ -65,7 +79,12 @@ def open_report(folder: Path, scorer: Scorer) -> Iterator[Sink]:
             with writing_to(folder):
                 start = spool.tell()
                 places.append(
-                    (_STATUS_ORDER[result.status], -len(result.doubts), start, spool.write(_card(result)))
+                    (
+                        _STATUS_ORDER[result.status],
+                        -len(result.doubts),
+                        start,
+                        spool.write(card(result).encode()),
+                    )
                 )
 
         def cards(first: int) -> Iterator[Markup]:
@@ -77,19 +96,12 @@ def open_report(folder: Path, scorer: Scorer) -> Iterator[Sink]:
         places.sort()
         starts = range(0, max(len(places), 1), CARDS_PER_PAGE)
         names = ["index.html", *(f"page-{number}.html" for number in range(2, len(starts) + 1))]
-        made = datetime.now().astimezone()
         # No page replaces an old one until all are written.
         with ExitStack() as pages:
             for name, first in zip(names, starts, strict=True):
-                _templates.get_template("report.html").stream(
-                    scorer=scorer,
-                    version=__version__,
-                    made=made,
-                    statuses=statuses,
-                    colours=COLOURS,
-                    names=names,
-                    name=name,
-                    cards=cards(first),
-                ).dump(pages.enter_context(replacing(folder / name)), "utf-8")
+                page = render(
+                    "report.html", layout, statuses=statuses, names=names, name=name, cards=cards(first)
+                )
+                pages.enter_context(replacing(folder / name)).write(page)
         for path in stale - {folder / name for name in names}:
             path.unlink()

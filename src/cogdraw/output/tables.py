@@ -4,7 +4,7 @@ import csv
 import io
 import json
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import IO
 from cogdraw.errors import OutputError, UsageError
 from cogdraw.output.atomic import replacing
 from cogdraw.result import Cell, Result
-from cogdraw.scorer import Scorer
+from cogdraw.scorer import Layout
 
 Sink = Callable[[Result], object]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -30,20 +30,21 @@ def _inert(cell: Cell) -> Cell:
     return f"'{cell}" if isinstance(cell, str) and cell.startswith(_FORMULA_STARTS) else cell
 
 
+def write_csv_row(file: IO[bytes], cells: Iterable[Cell]) -> None:
+    line = io.StringIO()
+    csv.writer(line).writerow(map(_inert, cells))
+    file.write(encodable(line.getvalue()).encode())
+
+
 @contextmanager
 def csv_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
-    def write(cells: Sequence[Cell]) -> None:
-        line = io.StringIO()
-        csv.writer(line).writerow(map(_inert, cells))
-        file.write(encodable(line.getvalue()).encode())
-
-    write(columns)
-    yield lambda result: write(list(result.row().values()))
+    write_csv_row(file, columns)
+    yield lambda result: write_csv_row(file, result.row(columns).values())
 
 
 @contextmanager
 def _jsonl_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
-    yield lambda result: file.write(json.dumps(result.row()).encode() + b"\n")
+    yield lambda result: file.write(json.dumps(result.row(columns)).encode() + b"\n")
 
 
 @contextmanager
@@ -60,7 +61,7 @@ def _xlsx_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
         def write(result: Result) -> None:
             if (row := next(rows)) >= _XLSX_ROWS:
                 raise OutputError(f"a sheet holds {_XLSX_ROWS:,} rows. Write .csv or .jsonl instead")
-            for column, cell in enumerate(result.row().values()):
+            for column, cell in enumerate(result.row(columns).values()):
                 if isinstance(cell, str):
                     sheet.write_string(row, column, encodable(cell))
                 elif cell is not None:
@@ -86,10 +87,10 @@ def _refuse_to_destroy(path: Path, inputs: Sequence[str]) -> None:
 
 
 @contextmanager
-def open_table(path: Path, scorer: Scorer, inputs: Sequence[str]) -> Iterator[Sink]:
+def open_table(path: Path, layout: Layout, inputs: Sequence[str]) -> Iterator[Sink]:
     writer = _WRITERS.get(path.suffix.lower())
     if writer is None:
         raise UsageError(f"--out takes a file ending in {', '.join(_WRITERS)}, and {path} does not")
     _refuse_to_destroy(path, inputs)
-    with replacing(path) as file, writer(file, scorer.result_type.columns()) as sink:
+    with replacing(path) as file, writer(file, layout.columns) as sink:
         yield sink

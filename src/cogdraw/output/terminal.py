@@ -9,25 +9,25 @@ from pathlib import Path
 
 from cogdraw.output.tables import Sink, csv_rows
 from cogdraw.result import Result
-from cogdraw.scorer import Scorer
+from cogdraw.scorer import Layout
 
 _LOG_EVERY_S = 10
 
 
-def _printable(text: str) -> str:
+def printable(text: str) -> str:
     """A file's name could hold a terminal's control codes."""
     return "".join(character if character.isprintable() else ascii(character)[1:-1] for character in text)
 
 
 def say(text: str) -> None:
-    print(_printable(text), file=sys.stderr)
+    print(printable(text), file=sys.stderr)
 
 
 @contextmanager
-def open_stdout(scorer: Scorer) -> Iterator[Sink]:
+def open_stdout(layout: Layout) -> Iterator[Sink]:
     """Every column as CSV for a pipe or a file, and the main ones laid out for a person at a terminal."""
     if not sys.stdout.isatty():
-        with csv_rows(sys.stdout.buffer, scorer.result_type.columns()) as sink:
+        with csv_rows(sys.stdout.buffer, layout.columns) as sink:
             yield sink
         sys.stdout.flush()
         return
@@ -36,13 +36,13 @@ def open_stdout(scorer: Scorer) -> Iterator[Sink]:
     from rich.table import Column, Table
     from rich.text import Text
 
-    columns = ("file", "page", "status", *scorer.headline, "message")
+    columns = ("file", "page", "status", *layout.headline, "message")
     table = Table(*(Column(name.replace("_", " "), overflow="fold") for name in columns), box=box.SIMPLE_HEAD)
     table.collapse_padding, table.pad_edge = True, False
 
     def add(result: Result) -> None:
-        row = result.row()
-        cells = (Text("" if row[name] is None else _printable(str(row[name]))) for name in columns)
+        row = result.row(columns)
+        cells = (Text("" if row[name] is None else printable(str(row[name]))) for name in columns)
         table.add_row(*cells, style={"ok": None, "review": "yellow", "error": "red"}[result.status])
 
     yield add

@@ -17,17 +17,15 @@ from cogdraw.pentagons.parts import Parts
 from cogdraw.pentagons.result import PentagonsResult
 from cogdraw.pentagons.row import scored_row
 from cogdraw.pentagons.search import Sighting, find_figures, look_closer
+from cogdraw.pentagons.signs import signs
 from cogdraw.pentagons.tolerances import Tolerances
 from cogdraw.pentagons.vocabulary import PENTAGONS
 from cogdraw.picture import Panel, Picture
 from cogdraw.result import Result, Score, concluded
-from cogdraw.scorer import model_name, site_tolerances
+from cogdraw.scorer import Layout, Scorer, model_name, site_tolerances
 
 METHODS = ("detector", "qip")
-
-
-def _detector() -> Detector:
-    return shipped(PENTAGONS, Path(__file__).with_name("detector.onnx"))
+SHIPPED = Path(__file__).with_name("detector.onnx")
 
 
 @dataclass(frozen=True)
@@ -38,28 +36,40 @@ class _Reading:
 
 
 @dataclass(frozen=True)
-class PentagonsScorer:
+class PentagonsScorer(Scorer):
     method: str
     tolerances: Tolerances
+    #: A site's own, in place of the shipped one.
+    detector: Detector | None = None
 
-    test: ClassVar[str] = "pentagons"
-    result_type: ClassVar[type[Result]] = PentagonsResult
-    headline: ClassVar[tuple[str, ...]] = (
-        "mmse_pentagons",
-        "pass_probability",
-        "intersection_pct",
-        "balance_pct",
-    )
-    legend: ClassVar[dict[str, str]] = overlay.LEGEND
+    scales: ClassVar[dict[str, int]] = {"mmse_pentagons": 1}
+    probability_columns: ClassVar[dict[str, str]] = {"mmse_pentagons": "pass_probability"}
+
+    @property
+    def result_type(self) -> type[Result]:
+        return PentagonsResult
+
+    @property
+    def label_columns(self) -> tuple[str, ...]:
+        return ("mmse_pentagons", "pass")
+
+    def signs(self, result: PentagonsResult) -> dict[str, float]:
+        return signs(result)
+
+    @property
+    def _detector(self) -> Detector:
+        return self.detector or shipped(PENTAGONS, SHIPPED)
 
     @property
     def model(self) -> str:
         name = "qip" if self.method == "qip" else "pentagons"
-        return model_name(f"{name}-{_detector().fingerprint}", self.tolerances)
+        return model_name(f"{name}-{self._detector.fingerprint}", self.tolerances)
 
     @property
-    def settings(self) -> dict[str, object]:
-        return {"method": self.method, **asdict(self.tolerances)}
+    def layout(self) -> Layout:
+        headline = ("mmse_pentagons", "pass_probability", "intersection_pct", "balance_pct")
+        settings = {"method": self.method, **asdict(self.tolerances)}
+        return Layout("pentagons", self.model, PentagonsResult.columns(), headline, overlay.LEGEND, settings)
 
     def _read(self, sightings: list[Sighting], ink: Ink) -> _Reading | None:
         figures = [figure for sighting in sightings for figure in sighting.figures]
@@ -100,12 +110,13 @@ class PentagonsScorer:
     def __call__(self, page: Page) -> PentagonsResult:
         ink = separate(page)
         candidates = Figures(ink)
-        sightings = find_figures(_detector(), ink.strength, candidates)
+        sightings = find_figures(self._detector, ink.strength, candidates)
         reading = self._read(sightings, ink)
         if reading is not None and reading.doubts:
             copy = set(reading.parts.copy.figures)
             closer = [
-                look_closer(_detector(), ink.strength, s) if copy & set(s.figures) else s for s in sightings
+                look_closer(self._detector, ink.strength, s) if copy & set(s.figures) else s
+                for s in sightings
             ]
             reading = self._read(closer, ink)
         if reading is None:
@@ -123,4 +134,4 @@ class PentagonsScorer:
 def configure(method: str = "detector", tolerances: str | os.PathLike[str] | None = None) -> PentagonsScorer:
     if method not in METHODS:
         raise UsageError(f"there is no pentagon method called {method!r}. Choose from: {', '.join(METHODS)}")
-    return PentagonsScorer(method, site_tolerances(Tolerances(), PentagonsScorer.test, tolerances))
+    return PentagonsScorer(method, site_tolerances(Tolerances(), "pentagons", tolerances))

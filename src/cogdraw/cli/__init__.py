@@ -1,0 +1,40 @@
+"""The command line."""
+
+import sys
+from typing import Annotated
+
+import typer
+
+from cogdraw.cli import learning, scoring
+from cogdraw.errors import CogdrawError
+from cogdraw.output import terminal
+from cogdraw.version import __version__
+
+# A traceback's local variables would show patients' file names and pixels.
+app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+for command in (scoring.score, learning.evaluate, learning.train, scoring.explain):
+    app.command()(command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"cogdraw {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def cogdraw(
+    _: Annotated[bool, typer.Option("--version", callback=_show_version, help="Show the version.")] = False,
+) -> None:
+    """Score the drawing tests of dementia screening, offline, with the evidence drawn on the picture.
+
+    Exit status: 0 every input was read, 1 some could not be (the rest are written), 2 wrong usage.
+    """
+
+
+def main() -> None:
+    try:
+        app()
+    except CogdrawError as error:
+        terminal.say(f"cogdraw: {error}")
+        sys.exit(2)

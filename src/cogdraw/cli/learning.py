@@ -1,0 +1,146 @@
+"""`cogdraw evaluate` and `cogdraw train`."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+
+from cogdraw.cli import options
+from cogdraw.output.terminal import printable, say
+
+
+def _settings(given: list[str] | None, **named: str | None) -> list[str]:
+    return [
+        *(given or []),
+        *(f"{name.rstrip('_')}={value}" for name, value in named.items() if value is not None),
+    ]
+
+
+def _classes(only: str | None) -> list[int | str]:
+    from cogdraw.learning.labels import parse_label
+
+    return [parse_label(label) for label in only.split(",")] if only else []
+
+
+def _show(title: str, figures: Mapping[str, Mapping[str, Any]]) -> None:
+    print(printable(title))
+    for name, figure in figures.items():
+        if figure["value"] is not None:
+            print(
+                f"  {name.replace('_', ' '):<19}{figure['value']:6.3f}  ({figure['low']:.3f} to {figure['high']:.3f})"
+            )
+
+
+def evaluate(
+    test: options.Test,
+    data: options.Data,
+    method: Annotated[
+        list[str] | None,
+        Option(
+            help="built-in, ordinal, api-net, transfer or detector, as NAME or NAME:setting=value,... Repeat it to compare."
+        ),
+    ] = None,
+    out: Annotated[Path, Option(help="A folder for the report.")] = Path("evaluation"),
+    model: options.Model = None,
+    label: options.LabelColumn = None,
+    scale: options.Scale = None,
+    merge_up_to: options.MergeUpTo = None,
+    only: options.Only = None,
+    splits: Annotated[str, Option(help="50/25/25, a number of folds such as 5-fold, or loo.")] = "50/25/25",
+    repeats: Annotated[
+        int | None, Option(min=1, help="Times to split.", show_default="5 for 50/25/25, else 1")
+    ] = None,
+    preset: options.Preset = None,
+    backbone: options.Backbone = None,
+    lambda_: options.Lambda = None,
+    epsilon: options.Epsilon = None,
+    settings: options.Settings = None,
+    seed: options.Seed = 0,
+    time: options.Time = None,
+    tolerances: options.Tolerances = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Compare the built-in scorer, a trained model, or methods trained on the same splits, with your labels.
+
+    A setting with several values, such as --lambda 0,0.5,1, is swept.
+    """
+    from cogdraw.evaluation.evaluate import evaluate
+
+    evaluation = evaluate(
+        test,
+        data,
+        method or (),
+        out=out,
+        model=model,
+        label=label,
+        scale=scale,
+        merge_up_to=merge_up_to,
+        only=_classes(only),
+        splits=splits,
+        repeats=repeats,
+        settings=_settings(settings, preset=preset, backbone=backbone, lambda_=lambda_, epsilon=epsilon),
+        seed=seed,
+        jobs=jobs,
+        progress=say,
+        time=time,
+        tolerances=tolerances,
+    )
+    for tested in evaluation.tested:
+        title = (
+            f"{tested.title}, {len(evaluation.samples)} drawings, {tested.review_share:.1%} sent to review"
+        )
+        _show(title, {name: asdict(estimate) for name, estimate in tested.estimates.items()})
+    for note in (*evaluation.notes, f"Wrote {out / 'index.html'}"):
+        say(note)
+    raise typer.Exit(1 if evaluation.samples.dataset.problems else 0)
+
+
+def train(
+    test: options.Test,
+    data: options.Data,
+    out: Annotated[Path, Option(help="The model folder to write.")],
+    method: Annotated[
+        str, Option(help="ordinal, api-net, transfer or detector, as NAME or NAME:setting=value,...")
+    ] = "ordinal",
+    label: options.LabelColumn = None,
+    scale: options.Scale = None,
+    merge_up_to: options.MergeUpTo = None,
+    only: options.Only = None,
+    preset: options.Preset = None,
+    backbone: options.Backbone = None,
+    lambda_: options.Lambda = None,
+    epsilon: options.Epsilon = None,
+    settings: options.Settings = None,
+    seed: options.Seed = 0,
+    time: options.Time = None,
+    tolerances: options.Tolerances = None,
+    jobs: options.Jobs = None,
+) -> None:
+    """Train a model on your labels. If it is interrupted, the same command goes on where it stopped."""
+    from cogdraw.evaluation.train import train
+
+    manifest = train(
+        test,
+        data,
+        out,
+        method,
+        label=label,
+        scale=scale,
+        merge_up_to=merge_up_to,
+        only=_classes(only),
+        settings=_settings(settings, preset=preset, backbone=backbone, lambda_=lambda_, epsilon=epsilon),
+        seed=seed,
+        jobs=jobs,
+        progress=say,
+        time=time,
+        tolerances=tolerances,
+    )
+    _show(
+        f"{manifest.method}, {manifest.counts['drawings']} drawings, from {manifest.counts['tested_by']}",
+        manifest.figures,
+    )
+    say(f"Wrote {out}")
+    raise typer.Exit(1 if manifest.counts["left_out"] else 0)

@@ -1,0 +1,35 @@
+"""The arguments and options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from cogdraw.registry import TESTS
+
+Test = Annotated[str, Argument(metavar="TEST", help=f"One of: {', '.join(TESTS)}.")]
+Paths = Annotated[
+    list[str] | None, Argument(metavar="PATH...", help="Files, or folders to search to any depth.")
+]
+Time = Annotated[str | None, Option(help="Clock: the time asked for.", show_default="11:10")]
+Tolerances = Annotated[Path | None, Option(help="A TOML file of your site's tolerances.")]
+Jobs = Annotated[int | None, Option(min=1, help="Cores to read the drawings with.", show_default="all")]
+Model = Annotated[Path | None, Option(help="A folder that `cogdraw train` wrote.")]
+
+Data = Annotated[
+    Path, Argument(metavar="DATA", help="A folder with a sub-folder for each label, or a table of labels.")
+]
+LabelColumn = Annotated[str | None, Option(help="The table's column of labels.", show_default="label")]
+Scale = Annotated[str | None, Option(help="The score column that the labels are on, such as moca_clock.")]
+MergeUpTo = Annotated[int | None, Option(help="Make this score and all below it one class.")]
+Only = Annotated[str | None, Option(help="Keep only these classes, such as 4,5.")]
+Seed = Annotated[int, Option(min=0, max=2**31, help="Seeds the splits and the training.")]
+Preset = Annotated[
+    str | None, Option(help="A paper's settings: resnet152, vgg16, densenet121 or inception-v3.")
+]
+Backbone = Annotated[str | None, Option(help="Any timm model.", show_default="resnet18")]
+Lambda = Annotated[
+    str | None, Option("--lambda", help="api-net: the weight of the ranking loss.", show_default="1")
+]
+Epsilon = Annotated[str | None, Option(help="api-net: the margin of the ranking loss.", show_default="0.005")]
+Settings = Annotated[list[str] | None, Option("--set", help="Any of a method's settings, as name=value.")]

@@ -1,0 +1,1 @@
+"""Compare scorers and methods with a site's labels. One harness serves every test."""

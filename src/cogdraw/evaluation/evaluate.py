@@ -1,0 +1,127 @@
+"""`cogdraw evaluate`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cogdraw.errors import UsageError
+from cogdraw.evaluation import outcomes, report
+from cogdraw.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
+from cogdraw.learning.labels import Classes, Label, load_dataset
+from cogdraw.learning.method import Workspace, parse_methods, scratch_in
+from cogdraw.learning.samples import Indices, Progress, Samples, read_samples
+from cogdraw.learning.splits import check_scheme, make_splits
+from cogdraw.learning.with_model import WithModels, with_models
+from cogdraw.registry import scorer_for
+from cogdraw.scorer import Reader, Scorer
+
+PathLike = str | os.PathLike[str]
+
+
+def _saved_model(reader: WithModels, samples: Samples) -> Tested:
+    saved = reader.saved[0]
+    classes = tuple(saved.manifest.classes)
+    if foreign := [label for label in samples.classes if label not in classes]:
+        raise UsageError(
+            f"the label {foreign[0]!r} is none of the model's classes ({', '.join(map(str, classes))}). "
+            "Use --only or --merge-up-to"
+        )
+    nothing = [np.nan] * len(classes)
+    chances = np.array(
+        [s.result.predictions[0].probabilities if s.result.predictions else nothing for s in samples.all]
+    )
+    found = outcomes.of_probabilities(samples, [np.arange(len(samples))], classes, chances)
+    return Tested(saved.name, found, saved.manifest.settings)
+
+
+def _built_in(scorer: Scorer, samples: Samples, tests: list[Indices], scale: str, rule: Classes) -> Tested:
+    return Tested(
+        BUILT_IN,
+        outcomes.of_rubric(samples, tests, scorer, scale, rule),
+        {"scale": scale, **scorer.layout.settings},
+    )
+
+
+def _notes(samples: Samples, tested: Sequence[Tested], reader: Reader, split: bool) -> tuple[str, ...]:
+    notes = list(samples.dataset.notes)
+    lowest = samples.classes[0]
+    if any(one.outcomes.classes[0] != lowest for one in tested if one.title == BUILT_IN):
+        notes.append(
+            f"The scorer gave scores below {lowest}, and no label does. If {lowest} stands for "
+            f"{lowest} and below, give --merge-up-to {lowest}."
+        )
+    if split and not any(sample.item.participant for sample in samples.all):
+        notes.append("No participants were named, so each drawing is taken to be a different person's.")
+    if isinstance(reader, WithModels):
+        notes.append("If the model was trained on any of these people, the figures flatter it.")
+    return tuple(notes)
+
+
+def evaluate(
+    test: str,
+    data: PathLike,
+    methods: Sequence[str] = (),
+    *,
+    out: PathLike | None = None,
+    model: PathLike | None = None,
+    label: str | None = None,
+    scale: str | None = None,
+    merge_up_to: int | None = None,
+    only: Sequence[Label] = (),
+    splits: str = "50/25/25",
+    repeats: int | None = None,
+    settings: Sequence[str] = (),
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = lambda _: None,
+    **options: Any,
+) -> Evaluation:
+    """Compare the built-in scorer, a saved `model`, or `methods` trained on the same splits, with the labels.
+
+    The report is written to the folder `out`, if one is given. `options` are the scorer's, such as `time`.
+    """
+    scorer = scorer_for(test, **options)
+    if model is not None and methods:
+        raise UsageError("--model tests a finished model and --method trains new ones. Give one or the other")
+    reader: Reader = scorer if model is None else with_models(test, [model], **options)
+    if isinstance(reader, WithModels) and merge_up_to is None:
+        merge_up_to = reader.saved[0].manifest.merge_up_to
+    check_scheme(splits)
+    trained = parse_methods(test, [name for name in methods if name != BUILT_IN], settings)
+    folder = None if out is None else Path(out)
+    if folder is not None:
+        report.check_replaceable(folder)
+
+    rule = Classes(merge_up_to, tuple(only))
+    dataset = load_dataset(
+        Path(data), label, scorer.label_columns, rule, trained[0].read_folder if trained else None
+    )
+    with_rubric = BUILT_IN in methods or (model is None and not methods)
+    scale = scorer.scale_for(dataset.label_name, scale)
+    if with_rubric:
+        outcomes.check_comparable([item.label for item in dataset.items], scorer, scale)
+
+    with scratch_in(folder) as scratch:
+        samples = read_samples(dataset, reader, [method.view for method in trained], jobs, progress)
+        made = make_splits(samples, splits, repeats, seed) if trained else []
+        tested = (
+            cross_validate(trained, samples, made, Workspace(scorer, scale, seed, scratch, progress))
+            if trained
+            else []
+        )
+        if with_rubric:
+            tests = [split.test for split in made] or [np.arange(len(samples))]
+            place = 0 if not methods or methods[0] == BUILT_IN else len(tested)
+            tested.insert(place, _built_in(scorer, samples, tests, scale, rule))
+        if isinstance(reader, WithModels):
+            tested.append(_saved_model(reader, samples))
+        notes = _notes(samples, tested, reader, bool(made))
+        evaluation = Evaluation(
+            test, samples, splits if made else None, tuple(made), seed, tuple(tested), notes
+        )
+        if folder is not None:
+            report.write(evaluation, reader, folder, jobs)
+    return evaluation

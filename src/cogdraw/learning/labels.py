@@ -1,0 +1,234 @@
+"""DATA: drawings with a site's labels, from a folder of folders or from a table."""
+
+import os
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path, PurePosixPath
+
+from cogdraw.errors import InputError, UsageError
+from cogdraw.inputs import load
+from cogdraw.inputs.find import inputs_below
+from cogdraw.inputs.table import Row, Table, column_key, read_table
+
+Label = int | str
+_WORDS = {"fail": 0, "failed": 0, "false": 0, "no": 0, "pass": 1, "passed": 1, "true": 1, "yes": 1}
+_NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."}
+
+
+@dataclass(frozen=True)
+class Item:
+    file: str
+    page: int
+    label: Label
+    participant: str | None = None
+
+
+@dataclass(frozen=True)
+class Dataset:
+    items: tuple[Item, ...]
+    #: The column that the labels came from.
+    label_name: str = "label"
+    #: Each labelled drawing that could not be used, and why.
+    problems: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Classes:
+    """How labels become classes."""
+
+    #: This score and all below it are one class, which takes this score.
+    merge_up_to: int | None = None
+    #: Other classes are left out.
+    only: tuple[Label, ...] = ()
+
+    def of(self, label: Label) -> Label:
+        return (
+            max(label, self.merge_up_to) if isinstance(label, int) and self.merge_up_to is not None else label
+        )
+
+
+def parse_label(text: str) -> Label:
+    """A whole number, however a spreadsheet wrote it; pass or fail; or else a class's name."""
+    text = text.strip().casefold()
+    if re.fullmatch(r"[+-]?\d{1,9}([.,]0{1,2}|\.0+)?(e\+?0+)?", text):
+        return int(float(text.replace(",", ".")))
+    return _WORDS.get(text, text)
+
+
+def _from_folders(folder: Path) -> Dataset:
+    def subfolders(of: Path) -> list[Path]:
+        return sorted(
+            p for p in of.iterdir() if p.is_dir() and p.name != "__MACOSX" and not p.name.startswith(".")
+        )
+
+    # An archive unpacks into a folder of its own.
+    while len(inner := subfolders(folder)) == 1 and subfolders(inner[0]):
+        folder = inner[0]
+    items, problems = [], []
+    for subfolder in subfolders(folder):
+        score = re.match(r"\d+", subfolder.name)
+        label = parse_label(score[0] if score else subfolder.name)
+        for file in inputs_below(subfolder).files:
+            # In the archive of Raksasat et al., <n>_<k>.png may be one person's several visits.
+            visit = (
+                re.fullmatch(r"(\d+)_\d+", Path(file).stem) if (folder / "5_perfect_clock").is_dir() else None
+            )
+            try:
+                pages = load.count_pages(Path(file))
+            except InputError as error:
+                problems.append(f"{file}: {error}")
+                continue
+            # The pages of one file are likely one person's.
+            participant = visit[1] if visit else file if pages > 1 else None
+            items += [Item(file, page, label, participant) for page in range(1, pages + 1)]
+    if not items and not problems:
+        raise UsageError(
+            f"{folder} has no labels. Give it one sub-folder of drawings for each label, or name a table"
+        )
+    return Dataset(tuple(items), problems=tuple(problems))
+
+
+def _name_key(name: str) -> str:
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+class _Files:
+    """Finds the file that a table names: by its path, or by its name alone where that is unique."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    @cached_property
+    def _by_name(self) -> dict[str, list[str]]:
+        index = defaultdict(list)
+        for file in inputs_below(self._folder).files:
+            path = Path(file)
+            # A spreadsheet turns the name 007 into the number 7.
+            number = [str(int(path.stem))] if path.stem.isdecimal() else []
+            for key in {_name_key(path.name), _name_key(path.stem), *number}:
+                index[key].append(file)
+        return index
+
+    def candidates(self, named: str) -> list[str]:
+        # A score table guards a name that starts like a formula with an apostrophe.
+        accents = (unicodedata.normalize("NFC", named), unicodedata.normalize("NFD", named))
+        for spelling in (named, *accents, named.replace("\\", "/"), named.removeprefix("'")):
+            for place in (os.path.join(self._folder, spelling), spelling):  # noqa: PTH118
+                if os.path.isfile(place):  # noqa: PTH113
+                    return [os.path.normpath(place)]
+        # With a folder that does not match, a file of the same name may well be another person's.
+        path = PurePosixPath(_name_key(named.replace("\\", "/")))
+        matches = self._by_name.get(path.name, [])
+        return [
+            file
+            for file in matches
+            if Path(_name_key(file)).parent.parts[::-1][: len(path.parent.parts)] == path.parent.parts[::-1]
+        ]
+
+
+def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
+    wanted = [column_key(asked)] if asked else ["label", *usual]
+    for name in wanted:
+        if name in table.columns:
+            return name
+    raise UsageError(
+        f"{table.path} has no column called {wanted[0]}. Name the labels with --label, from: {', '.join(table.columns)}"
+    )
+
+
+def _item(row: Row, label: Label, files: _Files, where: str) -> Item | str:
+    """The row's drawing, or why it has none."""
+    named = row.cells["file"]
+    found = files.candidates(named) if named else []
+    if len(found) > 1:
+        raise UsageError(f"{where}: {named} could be {found[0]} or {found[1]}. Give its path")
+    if not found:
+        return f"{where}: {named} was not found" if named else f"{where}: there is a label but no file"
+    page = parse_label(row.cells.get("page") or "1")
+    try:
+        pages = load.count_pages(Path(found[0]))
+    except InputError as error:
+        return f"{where}: {named}: {error}"
+    if pages > 1 and not row.cells.get("page"):
+        raise UsageError(f"{where}: {named} has {pages} pages. Say which in a column called page")
+    if not isinstance(page, int) or not 1 <= page <= pages:
+        return f"{where}: {named} has no page {page}"
+    return Item(found[0], page, label, row.cells.get("participant", "").casefold() or None)
+
+
+def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
+    table = read_table(path, ["file"])
+    column, files = _label_column(table, asked, usual), _Files(path.parent)
+    labelled = [
+        (row, parse_label(row.cells[column]))
+        for row in table.rows
+        if row.cells[column].casefold() not in _NO_LABEL
+    ]
+    numbers = sum(isinstance(label, int) for _, label in labelled)
+    items: dict[tuple[str, int], Item] = {}
+    problems = []
+    for row, label in labelled:
+        where = f"{path}, row {row.number}"
+        item = _item(row, label, files, where)
+        if isinstance(item, str):
+            problems.append(item)
+        elif isinstance(label, str) and (numbers or re.fullmatch(r"[\d.,]+", label)):
+            raise UsageError(
+                f"{where}: the label {label!r} is not a whole number. Correct it or leave it empty"
+            )
+        elif items.setdefault((item.file, item.page), item).label != label:
+            raise UsageError(f"{where}: {item.file} already has another label. Keep one row for each drawing")
+    unlabelled = len(table.rows) - len(labelled)
+    notes: tuple[str, ...] = (f"Rows with no label, left out: {unlabelled}.",) if unlabelled else ()
+    unnamed = [row.number for row, _ in labelled if not row.cells.get("participant")]
+    if 0 < len(unnamed) < len(labelled):
+        notes += (
+            f"Rows with no participant, each taken to be a different person: {len(unnamed)}, from row {unnamed[0]}.",
+        )
+    return Dataset(tuple(items.values()), column, tuple(problems), notes)
+
+
+def load_dataset(
+    data: Path,
+    label: str | None,
+    usual_columns: Sequence[str],
+    classes: Classes,
+    otherwise: Callable[[Path], Dataset | None] | None = None,
+) -> Dataset:
+    """`usual_columns` serve if none is called label. `otherwise` reads a folder that has no table."""
+    if not data.exists():
+        raise UsageError(f"no such file or folder: {data}")
+    tables = (
+        [path for path in (data / "labels.csv", data / "labels.xlsx") if path.is_file()]
+        if data.is_dir()
+        else [data]
+    )
+    if len(tables) > 1:
+        raise UsageError(f"{data} has both labels.csv and labels.xlsx. Name the one to use")
+    dataset = (
+        _from_table(tables[0], label, usual_columns)
+        if tables
+        else (otherwise and otherwise(data)) or _from_folders(data)
+    )
+    merged = [replace(item, label=classes.of(item.label)) for item in dataset.items]
+    kept = tuple(item for item in merged if not classes.only or item.label in classes.only)
+    if len({type(item.label) for item in kept}) > 1:
+        named = next(item.label for item in kept if isinstance(item.label, str))
+        raise UsageError(
+            f"the folder {named!r} in {data} has no score at the start of its name, and others do"
+        )
+    if not kept:
+        raise UsageError(
+            f"{data} has no labelled drawing that can be used. {' '.join(dataset.problems[:3])}".strip()
+        )
+    notes = (
+        (f"Drawings of other classes, left out: {len(merged) - len(kept)}.",)
+        if len(kept) < len(merged)
+        else ()
+    )
+    return replace(dataset, items=kept, notes=dataset.notes + notes)

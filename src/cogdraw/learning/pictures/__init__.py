@@ -1,0 +1,1 @@
+"""The papers' whole-picture classifiers. Training needs the `train` extra; scoring and explaining do not."""

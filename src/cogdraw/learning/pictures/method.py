@@ -1,0 +1,67 @@
+"""The `api-net` and `transfer` methods, and their saved form, which runs without PyTorch."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.special import softmax
+
+from cogdraw.detector.runtime import open_session
+from cogdraw.errors import UsageError, needing_train_extra
+from cogdraw.geometry import Floats, Pixels
+from cogdraw.inputs.page import Page
+from cogdraw.learning.method import Fitted, Workspace
+from cogdraw.learning.pictures.scorecam import score_cam
+from cogdraw.learning.pictures.settings import PRESETS, Transfer, settings_for
+from cogdraw.learning.pictures.views import View
+from cogdraw.learning.samples import Samples
+from cogdraw.picture import Heat
+from cogdraw.result import Explanation, Result
+from cogdraw.scorer import Scorer
+
+__all__ = ["PRESETS", "check", "fit", "load", "settings_for"]
+
+
+def check(settings: Transfer, test: str) -> None:
+    """Before any drawing is read."""
+    if test == "clock" and settings.augmentation == "figure":
+        raise UsageError("augmentation=figure turns and flips, which changes what a clock shows")
+    with needing_train_extra():
+        from cogdraw.learning.pictures import fitting  # noqa: F401
+
+
+def fit(settings: Transfer, train: Samples, validation: Samples, work: Workspace) -> Fitted:
+    from cogdraw.learning.pictures import fitting
+
+    return fitting.fit(settings, train, validation, work)
+
+
+@dataclass(frozen=True)
+class PictureModel:
+    session: Any
+    view: View
+    mean: Floats
+    std: Floats
+
+    def standardised(self, grey: Pixels) -> Floats:
+        return np.asarray((grey / 255 - self.mean[:, None, None]) / self.std[:, None, None], np.float32)
+
+    def _run(self, output: str, pictures: Floats) -> Floats:
+        return np.asarray(self.session.run([output], {"view": pictures})[0])
+
+    def probabilities(self, page: Page, result: Result) -> Floats:
+        picture = self.standardised(self.view.of(page, result)[1])
+        return np.asarray(softmax(self._run("logits", picture[None])[0].astype(float)))
+
+    def heat(self, picture: Floats, target: int, exact: bool = False) -> Floats:
+        features = self._run("features", picture[None])[0]
+        return score_cam(picture, features, lambda masked: self._run("logits", masked)[:, target], exact)
+
+    def explain(self, page: Page, result: Result, target: int) -> Explanation:
+        frame, grey = self.view.of(page, result)
+        return Explanation(heat=Heat(frame, self.heat(self.standardised(grey), target)))
+
+
+def load(weights: bytes, details: dict[str, Any], scorer: Scorer) -> PictureModel:
+    view = View(details["view"], details["size"])
+    return PictureModel(open_session(weights), view, np.array(details["mean"]), np.array(details["std"]))

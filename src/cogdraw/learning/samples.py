@@ -1,0 +1,132 @@
+"""Labelled drawings, read once for every method and every split."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array
+from scipy.sparse.csgraph import connected_components
+
+from cogdraw import batch
+from cogdraw.errors import UsageError
+from cogdraw.geometry import Pixels
+from cogdraw.inputs.page import Page
+from cogdraw.learning.labels import Dataset, Item, Label
+from cogdraw.learning.pictures.views import View
+from cogdraw.result import NOT_A_COLUMN, Result
+from cogdraw.scorer import Reader
+
+Progress = Callable[[str], None]
+Indices = NDArray[np.int_]
+_REPORT_EVERY = 1000
+
+
+@dataclass(frozen=True)
+class Sample:
+    item: Item
+    result: Result
+    views: dict[View, Pixels]
+    #: The file's content and the page, so that a copy under another name is known.
+    fingerprint: str
+
+
+@dataclass(frozen=True)
+class Samples:
+    all: tuple[Sample, ...]
+    #: In order.
+    classes: tuple[Label, ...]
+    #: For each sample: the index of its class, and of the group that no split may divide.
+    targets: Indices
+    groups: Indices
+    dataset: Dataset
+
+    def __len__(self) -> int:
+        return len(self.all)
+
+    def __getitem__(self, chosen: Indices) -> "Samples":
+        some = tuple(self.all[index] for index in chosen)
+        return replace(self, all=some, targets=self.targets[chosen], groups=self.groups[chosen])
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {str(label): int((self.targets == index).sum()) for index, label in enumerate(self.classes)}
+
+    @property
+    def fingerprint(self) -> str:
+        return hashlib.sha256(repr([(s.fingerprint, s.item.label) for s in self.all]).encode()).hexdigest()
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Viewed(Result):
+    read: Result | None = field(default=None, metadata=NOT_A_COLUMN)
+    views: dict[View, Pixels] = field(default_factory=dict, metadata=NOT_A_COLUMN)
+
+
+@dataclass(frozen=True)
+class _Viewer:
+    """Takes the picture models' views in the worker, while the page is at hand."""
+
+    scorer: Reader
+    views: tuple[View, ...]
+    model = ""
+    result_type = _Viewed
+
+    def __call__(self, page: Page) -> Result:
+        result = self.scorer(page)
+        views = {view: view.of(page, result)[1] for view in self.views}
+        return _Viewed(status=result.status, read=replace(result, picture=None), views=views)
+
+
+def _groups(samples: Sequence[Sample]) -> Indices:
+    """Samples are joined by a participant or by their content, and by any chain of the two."""
+    first: dict[tuple[str, str], int] = {}
+    links = [
+        (index, first.setdefault((kind, key), index))
+        for index, sample in enumerate(samples)
+        for kind, key in (("content", sample.fingerprint), ("participant", sample.item.participant))
+        if key is not None
+    ]
+    rows, columns = np.array(links).T
+    graph = coo_array((np.ones(len(links)), (rows, columns)), (len(samples),) * 2)
+    return np.asarray(connected_components(graph, directed=False)[1])
+
+
+def read_samples(
+    dataset: Dataset, scorer: Reader, views: Iterable[View | None], jobs: int | None, progress: Progress
+) -> Samples:
+    @cache
+    def digest(file: str) -> str:
+        with Path(file).open("rb") as content:
+            return hashlib.file_digest(content, "sha256").hexdigest()
+
+    viewer = _Viewer(scorer, tuple({view for view in views if view is not None}))
+    results = batch.run_pages(
+        viewer, [(item.file, item.page) for item in dataset.items], jobs, pictures=False
+    )
+    samples, problems = [], list(dataset.problems)
+    for count, (item, viewed) in enumerate(zip(dataset.items, results, strict=True), 1):
+        if isinstance(viewed, _Viewed) and viewed.read is not None:
+            result = replace(viewed.read, file=item.file, page=item.page)
+            samples.append(Sample(item, result, viewed.views, f"{digest(item.file)}:{item.page}"))
+        else:
+            problems.append(f"{item.file}: {viewed.message}")
+        if count % _REPORT_EVERY == 0:
+            progress(f"Read {count:,} of {len(dataset.items):,} drawings")
+    for problem in problems:
+        progress(f"Left out: {problem}")
+    if not samples:
+        raise UsageError("none of the labelled drawings could be read")
+    notes = list(dataset.notes)
+    if copies := sum(count - 1 for count in Counter(s.fingerprint for s in samples).values()):
+        notes.append(
+            f"Copies of another file, each kept on the same side of every split as its twin: {copies}."
+        )
+    classes = tuple(sorted({sample.item.label for sample in samples}))
+    targets = np.array([classes.index(sample.item.label) for sample in samples])
+    dataset = replace(dataset, problems=tuple(problems), notes=tuple(notes))
+    return Samples(tuple(samples), classes, targets, _groups(samples), dataset)

@@ -1,0 +1,124 @@
+"""`--model`: a test's scorer, with trained models' predictions beside the rubric's columns."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from cogdraw.errors import UsageError
+from cogdraw.inputs.page import Page
+from cogdraw.learning.folder import Manifest, load_model, read_manifest
+from cogdraw.learning.method import Model, best_class
+from cogdraw.picture import Panel
+from cogdraw.registry import scorer_for
+from cogdraw.result import MODEL_COLUMNS, Prediction, Result, concluded
+from cogdraw.scorer import Layout, Scorer
+
+#: A prediction less probable than this goes to review.
+UNSURE = 0.6
+_loaded: dict[tuple[Path, str, Scorer], Model] = {}
+
+
+@dataclass(frozen=True)
+class _Saved:
+    folder: Path
+    manifest: Manifest
+
+    @property
+    def name(self) -> str:
+        return f"{self.manifest.method}-{self.manifest.sha256[:8]}"
+
+    def load(self, scorer: Scorer) -> Model:
+        """Once in each process, since a scorer is sent to its workers anew with every few pages."""
+        key = (self.folder, self.manifest.sha256, scorer)
+        if key not in _loaded:
+            if len(_loaded) >= 8:
+                del _loaded[next(iter(_loaded))]
+            _loaded[key] = load_model(self.folder, self.manifest, scorer)
+        return _loaded[key]
+
+
+@dataclass(frozen=True)
+class WithModels:
+    """The first model fills `prediction` and `probability`."""
+
+    scorer: Scorer
+    saved: tuple[_Saved, ...]
+    explaining: bool
+
+    @property
+    def result_type(self) -> type[Result]:
+        return self.scorer.result_type
+
+    @property
+    def model(self) -> str:
+        return " ".join([self.scorer.model, *(saved.name for saved in self.saved)])
+
+    @property
+    def layout(self) -> Layout:
+        plain = self.scorer.layout
+        folders: dict[str, object] = {
+            f"model {number}": f"{s.folder} ({s.name})" for number, s in enumerate(self.saved, 1)
+        }
+        return replace(
+            plain,
+            model=self.model,
+            columns=plain.columns + MODEL_COLUMNS,
+            headline=plain.headline + MODEL_COLUMNS,
+            settings=folders | plain.settings,
+        )
+
+    def _predict(self, saved: _Saved, page: Page, result: Result) -> Prediction:
+        model, classes = saved.load(self.scorer), saved.manifest.classes
+        probabilities = model.probabilities(page, result)
+        label, probability = best_class(probabilities, classes)
+        explanation = model.explain(page, result, classes.index(label)) if self.explaining else None
+        return Prediction(
+            saved.folder.resolve().name, label, probability, tuple(probabilities.tolist()), explanation
+        )
+
+    def __call__(self, page: Page) -> Result:
+        result = self.scorer(page)
+        if not result.scores:  # With no drawing, there is nothing to predict from.
+            return replace(result, model=self.model)
+        predictions = tuple(self._predict(saved, page, result) for saved in self.saved)
+        first, picture = predictions[0], result.picture
+        heat = [
+            Panel(f"{p.model}: {p.label} ({p.probability:.0%})", heat=p.explanation.heat)
+            for p in predictions
+            if p.explanation is not None and p.explanation.heat is not None
+        ]
+        if heat and picture is not None:
+            picture = picture.beside(heat)
+        unsure = [f"the model is unsure of its prediction ({first.probability:.0%})"] * (
+            first.probability < UNSURE
+        )
+        result = replace(
+            result, prediction=first.label, probability=round(first.probability, 4), predictions=predictions
+        )
+        return concluded(result, self.model, [*result.doubts, *unsure], picture)
+
+
+def with_models(
+    test: str | None, folders: Sequence[str | os.PathLike[str]], explaining: bool = False, **options: Any
+) -> WithModels:
+    """If `test` is None it is the one that the models were trained for."""
+    saved = tuple(_Saved(Path(folder), read_manifest(Path(folder))) for folder in folders)
+    scorer = scorer_for(test or saved[0].manifest.test, **options)
+    for one in saved:
+        manifest = one.manifest
+        if manifest.test != scorer.layout.test:
+            raise UsageError(
+                f"{one.folder} was trained for the {manifest.test} test, not for {scorer.layout.test}"
+            )
+        # The rubric's score is one of this method's inputs, and other tolerances would shift it.
+        if (
+            manifest.method == "ordinal"
+            and manifest.reader.partition("+")[2] != scorer.model.partition("+")[2]
+        ):
+            raise UsageError(
+                f"{one.folder} was trained under other tolerances. Give --tolerances as in training"
+            )
+        one.load(scorer)
+    return WithModels(scorer, saved, explaining)

@@ -1,0 +1,149 @@
+"""`python -m validation.api_net DATA` reruns Tables 1 to 3 of Raksasat et al. (2023).
+
+By default on simulated clocks with a small backbone, each model being also tested on the real clocks in
+DATA. With `--archive`, on the authors' clocks with their three backbones and settings, which needs a GPU.
+"""
+
+import argparse
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+from PIL import Image
+
+from cogdraw.clock.simulation.drawing import draw_clock
+from cogdraw.clock.simulation.graded import graded_plan
+from cogdraw.evaluation import outcomes
+from cogdraw.evaluation.comparison import compare
+from cogdraw.evaluation.harness import BUILT_IN, Tested, cross_validate
+from cogdraw.learning.labels import Classes, load_dataset
+from cogdraw.learning.method import Workspace, parse_methods
+from cogdraw.learning.samples import read_samples
+from cogdraw.learning.splits import make_splits
+from cogdraw.registry import scorer_for
+from cogdraw.simulation import paper
+from cogdraw.simulation.digits import Digits
+
+#: The class counts of the authors' archive.
+_COUNTS = (13, 20, 53, 352, 1047, 1623)
+_SMALL = (
+    "size=128",
+    "batch=60",
+    "finetune_epochs=6",
+    "finetune_learning_rate=0.001",
+    "frozen_views=2",
+    "patience=0",
+)
+_SMALL += ("epochs=12", "frozen_epochs=10", "learning_rate=0.0002")
+_FROZEN, _IMAGENET = "api-net:unfreezing=frozen", ",finetune_epochs=0"
+_TABLE_1 = {
+    "Embedding, fine-tuned": _FROZEN,
+    "Embedding, fine-tuned, no intra-class pairs": f"{_FROZEN},intra_class=no",
+    "Embedding, ImageNet": _FROZEN + _IMAGENET,
+    "Raw, fine-tuned": f"{_FROZEN},pairs=raw",
+    "Raw, ImageNet": f"{_FROZEN},pairs=raw{_IMAGENET}",
+    "Random, fine-tuned": f"{_FROZEN},pairs=random",
+    "Random, ImageNet": f"{_FROZEN},pairs=random{_IMAGENET}",
+}
+_TABLE_2 = {"API-Net, gradual unfreezing": "api-net:unfreezing=gradual", "API-Net, frozen": _FROZEN}
+_TABLE_2 |= {"Plain classifier": "transfer:finetune=all"}
+
+
+def simulate(folder: Path, digits: Digits) -> None:
+    for score, count in enumerate(_COUNTS):
+        (folder / str(score)).mkdir(parents=True, exist_ok=True)
+        for index in range(count):
+            if not (path := folder / str(score) / f"{index}.png").exists():
+                rng = np.random.default_rng((1, score, index))
+                strokes = draw_clock(rng, graded_plan(rng, score), digits).strokes
+                Image.fromarray(paper.cropped(strokes, 288, rng.uniform(1.2, 2.6))).save(path)
+
+
+def _run(
+    clocks: Path, real: Path, rule: Classes, rows: dict[str, str], settings: tuple[str, ...], scratch: Path
+) -> dict[str, tuple[Tested, Tested]]:
+    """Each row's outcomes on the test parts of `clocks`, and on the real clocks, which are never trained on."""
+    scorer, specs = scorer_for("clock"), list(dict.fromkeys([*rows.values(), "ordinal"]))
+    methods = parse_methods("clock", specs, settings)
+    own, others = (load_dataset(data, None, scorer.label_columns, rule) for data in (clocks, real))
+    views = [method.view for method in methods]
+    samples = read_samples(replace(own, items=own.items + others.items), scorer, views, None, print)
+    is_real = np.array([sample.item in set(others.items) for sample in samples.all])
+    splits = make_splits(samples[np.flatnonzero(~is_real)], "50/25/25", None, 0)
+    splits = [replace(split, test=np.append(split.test, np.flatnonzero(is_real))) for split in splits]
+    work = Workspace(scorer, "shulman", 0, scratch, lambda line: print(line, file=sys.stderr))
+    found = dict(
+        zip(
+            specs, (tested.outcomes for tested in cross_validate(methods, samples, splits, work)), strict=True
+        )
+    )
+    found[BUILT_IN] = outcomes.of_rubric(samples, [split.test for split in splits], scorer, "shulman", rule)
+    named = rows | {"Default method (ordinal)": "ordinal", "Built-in reader, untrained": BUILT_IN}
+    return {
+        name: (
+            Tested(name, found[spec][~is_real[found[spec].sample]], {}),
+            Tested(name, found[spec][is_real[found[spec].sample]], {}),
+        )
+        for name, spec in named.items()
+    }
+
+
+def _print(title: str, names: list[str], results: dict[str, tuple[Tested, Tested]]) -> None:
+    comparison = compare({name: results[name][0].by_split["accuracy"] for name in names})
+    assert comparison is not None
+    contrasts = {
+        contrast.against: contrast for contrast in comparison.contrasts if contrast.method == names[0]
+    }
+    print(
+        f"\n{title} (ANOVA p = {comparison.anova_p:.2g}; t and F: the first row is more accurate, less variable)\n"
+    )
+    print(
+        "| Method | Accuracy | F1 | Precision | Recall | p (t) | p (F) | Accuracy on real clocks |\n"
+        + "|---" * 8
+        + "|"
+    )
+    for name in [*names, *list(results)[-2:]] if "Table 1" not in title else names:
+        own, real = results[name]
+        figures = [own.by_split[measure] for measure in ("accuracy", "f1", "precision", "recall")] + [
+            real.by_split["accuracy"]
+        ]
+        cells = [f"{values.mean():.3f} ± {values.std(ddof=1):.3f}" for values in figures]
+        contrast = contrasts.get(name)
+        tests = (contrast.p_more_accurate, contrast.p_more_consistent) if contrast else (None, None)
+        print(
+            "| "
+            + " | ".join([name, *cells[:4], *("" if p is None else f"{p:.3f}" for p in tests), cells[4]])
+            + " |",
+            flush=True,
+        )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--archive", type=Path, help="the authors' clock_shulman folder")
+    parser.add_argument(
+        "--work", type=Path, default=Path("build/api-net"), help="for simulated clocks and checkpoints"
+    )
+    arguments = parser.parse_args()
+    clocks, settings, table_2 = arguments.archive, ("preset=resnet152",), _TABLE_2
+    if clocks is None:
+        clocks, settings = arguments.work / "simulated", _SMALL
+        simulate(clocks, Digits(arguments.data / "pen-digits"))
+    else:
+        table_2 = table_2 | {
+            f"{n}, {p}": f"{spec},preset={p}"
+            for p in ("vgg16", "densenet121")
+            for n, spec in _TABLE_2.items()
+        }
+    real = arguments.data / "clocks"
+    three = _run(clocks, real, Classes(merge_up_to=3), _TABLE_1 | table_2, settings, arguments.work)
+    _print("Table 1: pairing and backbone", list(_TABLE_1), three)
+    _print("Table 2: three classes", list(table_2), three)
+    two = _run(clocks, real, Classes(only=(4, 5)), _TABLE_2, settings, arguments.work)
+    _print("Table 3: 4 against 5", list(_TABLE_2), two)
+
+
+if __name__ == "__main__":
+    main()
