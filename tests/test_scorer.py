@@ -31,6 +31,8 @@ def test_every_column_and_tolerance_is_in_the_docs(test):
     assert set(scorer.result_type.columns()) <= set(
         re.findall(r"`(\w+)`", (DOCS / "columns.md").read_text("utf-8"))
     )
+    if not hasattr(scorer, "tolerances"):
+        return
     listed = dict(
         re.findall(r"^\| `(\w+)` \| ([\d.]+) \|", (DOCS / f"{test}.md").read_text("utf-8"), re.MULTILINE)
     )

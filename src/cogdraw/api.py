@@ -20,6 +20,7 @@ from cogdraw.scorer import Reader
 
 if TYPE_CHECKING:
     from cogdraw.clock.result import ClockResult
+    from cogdraw.handwriting.result import HandwritingResult
     from cogdraw.pentagons.result import PentagonsResult
 
 PathLike = str | os.PathLike[str]
@@ -43,6 +44,10 @@ def score(
 def score(
     test: Literal["pentagons"], source: Source, *, page: int | None = None, **options: Any
 ) -> "PentagonsResult": ...
+@overload
+def score(
+    test: Literal["handwriting"], source: Source, *, page: int | None = None, **options: Any
+) -> "HandwritingResult": ...
 @overload
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result: ...
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result:
@@ -83,7 +88,7 @@ def score_files(
     Results carry their pictures only if `pictures` is set, so that keeping them all is cheap.
     """
     scorer = reader_for(test, **options)
-    found = find_inputs(_several(paths))
+    found = find_inputs(_several(paths), scorer.layout.takes_pictures)
     return batch.run(scorer, found.files, jobs, pictures)
 
 
@@ -91,14 +96,17 @@ def explain(
     paths: PathLike | Iterable[PathLike],
     models: PathLike | Sequence[PathLike],
     *,
+    reference: PathLike | None = None,
     jobs: int | None = None,
     **options: Any,
 ) -> Iterator[Result]:
     """Score with trained models, each result's `predictions` and `picture` showing why they say what they do."""
-    from cogdraw.learning.with_model import with_models
+    from cogdraw.learning.with_model import explainers
 
-    reader = with_models(None, _several(models), explaining=True, **options)
-    return batch.run(reader, find_inputs(_several(paths)).files, jobs, pictures=True)
+    reader = explainers(_several(models), reference, **options)
+    return batch.run(
+        reader, find_inputs(_several(paths), reader.layout.takes_pictures).files, jobs, pictures=True
+    )
 
 
 def _several(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:

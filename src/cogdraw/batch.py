@@ -53,7 +53,10 @@ def _score(scorer: PageReader, task: _Task, pictures: bool) -> Result:
     try:
         result = scorer(load.read_page(Path(task.file), task.page))
         if pictures and result.picture is not None:
-            _ = result.picture.jpeg  # Drawn here, in the worker, and kept.
+            figures = (said.explanation and said.explanation.figure for said in result.predictions)
+            _ = [
+                shown.jpeg for shown in (result.picture, *figures) if shown
+            ]  # Drawn here, in the worker, and kept.
     except InputError as error:
         return _failed(scorer, task, str(error))
     except Exception as error:  # One page that trips a fault of ours must not cost the other 20,000.

@@ -4,6 +4,7 @@ import copy
 import io
 import math
 import os
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
@@ -79,7 +80,7 @@ class Panel:
 
 
 @cache
-def _font(size: int = 15) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+def font(size: int = 15) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
     return ImageFont.load_default(size)
 
 
@@ -112,8 +113,36 @@ def _draw(canvas: Pixels, mark: Line | Dot, path: Points) -> None:
         cv2.polylines(canvas, pieces, False, colour, 2, cv2.LINE_AA, 4)
 
 
-class Picture:
-    """Drawn when first asked for, so a result costs nothing for a picture that nobody looks at.
+class Shown(ABC):
+    """Drawn when first asked for, so a result costs nothing for a picture that nobody looks at."""
+
+    @abstractmethod
+    def image(self) -> Image.Image: ...
+
+    @property
+    @abstractmethod
+    def wide(self) -> bool:
+        """Whether it needs the whole width of a page."""
+
+    def _encoded(self, kind: str) -> bytes:
+        buffer = io.BytesIO()
+        self.image().save(buffer, kind, quality=80)
+        return buffer.getvalue()
+
+    @cached_property
+    def jpeg(self) -> bytes:
+        return self._encoded("JPEG")
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write the picture in the format that the suffix names."""
+        self.image().save(path)
+
+    def _repr_png_(self) -> bytes:
+        return self._encoded("PNG")
+
+
+class Picture(Shown):
+    """A drawing, in one or more panels.
 
     Only what lies around each of `drawings` is shown, since the rest of the page may bear a name.
     Positions are in the page's pixels.
@@ -184,11 +213,11 @@ class Picture:
         canvas = ImageDraw.Draw(image)
         for label in panel.marks:
             if isinstance(label, Label):
-                half = canvas.textlength(label.text, _font()) / 2 + 4
+                half = canvas.textlength(label.text, font()) / 2 + 4
                 x, y = np.clip(xy(self._seen(label.at))[0], (half, 10), (SIDE_PX - half, SIDE_PX - 10))
                 canvas.rounded_rectangle((x - half, y - 9, x + half, y + 9), 5, COLOURS[label.role])
-                canvas.text((x, y), label.text, "white", _font(), "mm")
-        canvas.text((12, 8), panel.title, "black", _font(28))
+                canvas.text((x, y), label.text, "white", font(), "mm")
+        canvas.text((12, 8), panel.title, "black", font(28))
         return image
 
     def image(self) -> Image.Image:
@@ -206,19 +235,3 @@ class Picture:
     @property
     def wide(self) -> bool:
         return len(self._panels) > 1
-
-    def _encoded(self, kind: str) -> bytes:
-        buffer = io.BytesIO()
-        self.image().save(buffer, kind, quality=80)
-        return buffer.getvalue()
-
-    @cached_property
-    def jpeg(self) -> bytes:
-        return self._encoded("JPEG")
-
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write the picture in the format that the suffix names."""
-        self.image().save(path)
-
-    def _repr_png_(self) -> bytes:
-        return self._encoded("PNG")

@@ -6,10 +6,15 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from cogdraw.errors import UsageError
+from cogdraw.pen.strokes import PenOptions
 from cogdraw.scorer import Scorer
 
 #: Each module has `configure(**options) -> Scorer`, and is imported only when its test is asked for.
-TESTS = {"clock": "cogdraw.clock.scorer", "pentagons": "cogdraw.pentagons.scorer"}
+TESTS = {
+    "clock": "cogdraw.clock.scorer",
+    "pentagons": "cogdraw.pentagons.scorer",
+    "handwriting": "cogdraw.handwriting.scorer",
+}
 
 
 class MethodEntry(NamedTuple):
@@ -17,11 +22,15 @@ class MethodEntry(NamedTuple):
     tests: tuple[str, ...]
 
 
-#: What `train` and `evaluate` offer. `learning.method.Method` says what each module provides.
+#: What `train` and `evaluate` offer; a test's first is its default. `learning.method.Method` says what each module provides.
 METHODS = {
     "ordinal": MethodEntry("cogdraw.learning.ordinal", ("clock", "pentagons")),
     "api-net": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
     "transfer": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
+    "kinematics": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
+    "kernels": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
+    "blend": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
+    "cnn": MethodEntry("cogdraw.handwriting.cnn", ("handwriting",)),
     "detector": MethodEntry("cogdraw.pentagons.site_detector", ("pentagons",)),
 }
 
@@ -36,10 +45,14 @@ def scorer_for(test: str, **options: Any) -> Scorer:
     """Options that are None are left at their defaults."""
     configure = import_module(TESTS[_known(test)]).configure
     given = {name: value for name, value in options.items() if value is not None}
-    if unknown := given.keys() - inspect.signature(configure).parameters.keys():
-        raise UsageError(f"the {test} test has no option {', '.join(sorted(unknown))}")
+    if unknown := given.keys() - ({*inspect.signature(configure).parameters, *vars(PenOptions())} - {"pen"}):
+        raise UsageError(f"the {test} test has no option {', '.join(sorted(unknown)).replace('_', '-')}")
     scorer: Scorer = configure(**given)
     return scorer
+
+
+def default_method(test: str) -> str:
+    return next(name for name, entry in METHODS.items() if _known(test) in entry.tests)
 
 
 def examples_of(test: str) -> Path:

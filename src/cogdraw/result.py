@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cache
-from typing import TYPE_CHECKING, Literal, TypeVar
+from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
 
 from cogdraw.version import __version__
 
 if TYPE_CHECKING:
-    from cogdraw.picture import Heat, Picture
+    from cogdraw.picture import Heat, Shown
 
 Status = Literal["ok", "review", "error"]
 Cell = str | int | float | None
@@ -16,6 +16,10 @@ Cell = str | int | float | None
 NOT_A_COLUMN = {"column": False}
 #: Columns only in a run with a trained model.
 MODEL_COLUMNS = ("prediction", "probability")
+
+
+class HasRow(Protocol):
+    def row(self, columns: Sequence[str] = ()) -> dict[str, Cell]: ...
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,9 @@ class Explanation:
     #: Each measure's push towards a higher class, in log odds; or where a picture model looked.
     contributions: tuple[tuple[str, float], ...] = ()
     heat: "Heat | None" = None
+    #: A figure of the model's own making, and the values behind it.
+    figure: "Shown | None" = None
+    values: Sequence[object] = ()
 
 
 @dataclass(frozen=True)
@@ -64,12 +71,23 @@ class Result:
     scores: tuple[Score, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     #: Why a person should look, the gravest reason first.
     doubts: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
-    picture: "Picture | None" = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
+    picture: "Shown | None" = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
 
     @classmethod
     @cache
     def columns(cls) -> tuple[str, ...]:
-        return tuple(f.name for f in fields(cls) if f.metadata.get("column", True))
+        ordered = sorted(fields(cls), key=lambda f: f.metadata.get("last", False))
+        return tuple(f.name for f in ordered if f.metadata.get("column", True))
+
+    @property
+    def measured(self) -> bool:
+        """Whether there was something on the page for a model to predict from."""
+        return bool(self.scores)
+
+    @property
+    def details(self) -> Sequence[HasRow]:
+        """Rows for its parts, where a test measures each."""
+        return ()
 
     def row(self, columns: Sequence[str] = ()) -> dict[str, Cell]:
         """The columns as a table holds them; a list of numbers is separated by spaces."""
@@ -94,7 +112,7 @@ def message_of(doubts: tuple[str, ...], scores: tuple[Score, ...]) -> str:
 _Result = TypeVar("_Result", bound=Result)
 
 
-def concluded(row: _Result, model: str, doubts: Sequence[str], picture: "Picture | None" = None) -> _Result:
+def concluded(row: _Result, model: str, doubts: Sequence[str], picture: "Shown | None" = None) -> _Result:
     """The row with its status and message: any doubt sends it to review."""
     status: Status = "review" if doubts else "ok"
     message = message_of(tuple(doubts), row.scores)

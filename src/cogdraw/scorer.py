@@ -15,7 +15,8 @@ from cogdraw.version import __version__
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
 
-    from cogdraw.inputs.page import Page
+    from cogdraw.inputs.load import Sheet
+    from cogdraw.learning.samples import Audit
 
 _Tolerances = TypeVar("_Tolerances", bound="DataclassInstance")
 
@@ -32,6 +33,9 @@ class Layout:
     #: The meaning of each colour role in the picture.
     legend: dict[str, str]
     settings: dict[str, object]
+    takes_pictures: bool = True
+    #: The columns of a result's `details`, if it has any.
+    detail_columns: tuple[str, ...] = ()
     version: str = __version__
 
 
@@ -45,7 +49,7 @@ class PageReader(Protocol):
     def model(self) -> str:
         """Names the weights, and the tolerances if a site has changed them."""
 
-    def __call__(self, page: "Page") -> Result: ...
+    def __call__(self, sheet: "Sheet") -> Result: ...
 
 
 class Reader(PageReader, Protocol):
@@ -63,18 +67,24 @@ class Scorer(Reader, Protocol):
 
     def signs(self, result: Any) -> dict[str, float]:
         """The measures of one of its results, as signs of impairment."""
+        return {}
+
+    @property
+    def audit(self) -> "Audit | None":
+        """The check that labelled data of this test needs before anything learns from it."""
+        return None
 
     @property
     def label_columns(self) -> tuple[str, ...]:
         """What a table's labels may be called, apart from `label`."""
-        return (next(iter(self.scales)),)
+        return tuple(self.scales)[:1]
 
     def scale_for(self, label_name: str, asked: str | None = None) -> str:
         """The scale that labels are on: the one asked for, one that their column is named after, or the main one."""
         if asked is not None and asked not in self.scales:
             raise UsageError(f"there is no scale called {asked!r}. Choose from: {', '.join(self.scales)}")
         named = (scale for scale in self.scales if f"_{label_name}_" in f"_{scale}_")
-        return asked or next(named, next(iter(self.scales)))
+        return asked or next(named, next(iter(self.scales), ""))
 
 
 def sign(measure: float | None, harmless: float, marked: float) -> float:

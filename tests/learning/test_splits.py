@@ -19,6 +19,7 @@ def _samples(targets, groups):
         np.array(targets),
         np.array(groups),
         Dataset(()),
+        np.array(groups),
     )
 
 

@@ -10,11 +10,11 @@ from cogdraw.errors import OutputError, UsageError
 from cogdraw.output.tables import open_table
 from cogdraw.registry import scorer_for
 
-LAYOUT = scorer_for("clock").layout
+COLUMNS = scorer_for("clock").layout.columns
 
 
 def _write(path, *names):
-    with open_table(path, LAYOUT, []) as add:
+    with open_table(path, COLUMNS, []) as add:
         for name in names:
             add(ClockResult(file=name, status="ok"))
 
@@ -49,7 +49,7 @@ def test_only_the_owner_can_read_a_table(tmp_path):
 def test_a_failed_run_leaves_the_old_table_and_nothing_else(tmp_path, suffix, fault, seen):
     path = tmp_path / f"t{suffix}"
     path.write_text("old")
-    with pytest.raises(seen), open_table(path, LAYOUT, []) as add:
+    with pytest.raises(seen), open_table(path, COLUMNS, []) as add:
         add(ClockResult(status="ok"))
         raise fault
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(path.name, "old")]
@@ -59,6 +59,6 @@ def test_an_input_is_never_overwritten(tmp_path, clock_file):
     (tmp_path / "t.csv").symlink_to(clock_file)
     with (
         pytest.raises(UsageError, match="one of the inputs"),
-        open_table(tmp_path / "t.csv", LAYOUT, [str(clock_file)]),
+        open_table(tmp_path / "t.csv", COLUMNS, [str(clock_file)]),
     ):
         pass

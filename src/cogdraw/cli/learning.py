@@ -10,6 +10,9 @@ from typer import Option
 
 from cogdraw.cli import options
 from cogdraw.output.terminal import printable, say
+from cogdraw.registry import METHODS
+
+_METHODS = f"{', '.join(METHODS)}; as NAME or NAME:setting=value,setting=value"
 
 
 def _settings(given: list[str] | None, **named: str | None) -> list[str]:
@@ -39,9 +42,7 @@ def evaluate(
     data: options.Data,
     method: Annotated[
         list[str] | None,
-        Option(
-            help="built-in, ordinal, api-net, transfer or detector, as NAME or NAME:setting=value,... Repeat it to compare."
-        ),
+        Option(help=f"built-in, {_METHODS}. Repeat it to compare."),
     ] = None,
     out: Annotated[Path, Option(help="A folder for the report.")] = Path("evaluation"),
     model: options.Model = None,
@@ -49,7 +50,12 @@ def evaluate(
     scale: options.Scale = None,
     merge_up_to: options.MergeUpTo = None,
     only: options.Only = None,
-    splits: Annotated[str, Option(help="50/25/25, a number of folds such as 5-fold, or loo.")] = "50/25/25",
+    splits: Annotated[
+        str | None,
+        Option(
+            help="50/25/25, a number of folds such as 5-fold, or loo.", show_default="50/25/25; loo for cnn"
+        ),
+    ] = None,
     repeats: Annotated[
         int | None, Option(min=1, help="Times to split.", show_default="5 for 50/25/25, else 1")
     ] = None,
@@ -62,6 +68,10 @@ def evaluate(
     time: options.Time = None,
     tolerances: options.Tolerances = None,
     jobs: options.Jobs = None,
+    axes: options.Axes = None,
+    time_unit: options.TimeUnit = None,
+    units_per_mm: options.UnitsPerMm = None,
+    rate: options.Rate = None,
 ) -> None:
     """Compare the built-in scorer, a trained model, or methods trained on the same splits, with your labels.
 
@@ -85,15 +95,16 @@ def evaluate(
         seed=seed,
         jobs=jobs,
         progress=say,
-        time=time,
-        tolerances=tolerances,
+        **options.of_the_scorer(locals()),
     )
     for tested in evaluation.tested:
         title = (
             f"{tested.title}, {len(evaluation.samples)} drawings, {tested.review_share:.1%} sent to review"
         )
         _show(title, {name: asdict(estimate) for name, estimate in tested.estimates.items()})
-    for note in (*evaluation.notes, f"Wrote {out / 'index.html'}"):
+        for name, row in tested.supplement.table.items() if tested.supplement else ():
+            print(f"  {name}: " + ", ".join(f"{measure} {value:.3f}" for measure, value in row.items()))
+    for note in (*evaluation.samples.dataset.shortcuts, *evaluation.notes, f"Wrote {out / 'index.html'}"):
         say(note)
     raise typer.Exit(1 if evaluation.samples.dataset.problems else 0)
 
@@ -103,8 +114,8 @@ def train(
     data: options.Data,
     out: Annotated[Path, Option(help="The model folder to write.")],
     method: Annotated[
-        str, Option(help="ordinal, api-net, transfer or detector, as NAME or NAME:setting=value,...")
-    ] = "ordinal",
+        str | None, Option(help=f"{_METHODS}.", show_default="ordinal; kinematics for handwriting")
+    ] = None,
     label: options.LabelColumn = None,
     scale: options.Scale = None,
     merge_up_to: options.MergeUpTo = None,
@@ -118,6 +129,10 @@ def train(
     time: options.Time = None,
     tolerances: options.Tolerances = None,
     jobs: options.Jobs = None,
+    axes: options.Axes = None,
+    time_unit: options.TimeUnit = None,
+    units_per_mm: options.UnitsPerMm = None,
+    rate: options.Rate = None,
 ) -> None:
     """Train a model on your labels. If it is interrupted, the same command goes on where it stopped."""
     from cogdraw.evaluation.train import train
@@ -135,8 +150,7 @@ def train(
         seed=seed,
         jobs=jobs,
         progress=say,
-        time=time,
-        tolerances=tolerances,
+        **options.of_the_scorer(locals()),
     )
     _show(
         f"{manifest.method}, {manifest.counts['drawings']} drawings, from {manifest.counts['tested_by']}",

@@ -1,7 +1,8 @@
 """The arguments and options that several commands share."""
 
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -33,3 +34,17 @@ Lambda = Annotated[
 ]
 Epsilon = Annotated[str | None, Option(help="api-net: the margin of the ranking loss.", show_default="0.005")]
 Settings = Annotated[list[str] | None, Option("--set", help="Any of a method's settings, as name=value.")]
+
+_PEN = "Pen recordings"
+Axes = Annotated[
+    str | None,
+    Option(help="The coordinates that point right and up: x,y or x,-y or y,x.", rich_help_panel=_PEN),
+]
+TimeUnit = Annotated[str | None, Option(help="s, ms or us.", rich_help_panel=_PEN)]
+UnitsPerMm = Annotated[float | None, Option(help="The files' units in a millimetre.", rich_help_panel=_PEN)]
+Rate = Annotated[float | None, Option(help="Points a second, for files with no time.", rich_help_panel=_PEN)]
+
+
+def of_the_scorer(given: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of a command's arguments that configure the test."""
+    return {name: given[name] for name in ("time", "tolerances", "axes", "time_unit", "units_per_mm", "rate")}

@@ -3,11 +3,12 @@
 from dataclasses import dataclass, field
 
 from cogdraw.clock.parts import Parts
-from cogdraw.result import NOT_A_COLUMN, Result
+from cogdraw.pen.drawn import Timed
+from cogdraw.result import NOT_A_COLUMN
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClockResult(Result):
+class ClockResult(Timed):
     """The scores, then the measures behind them. `docs/columns.md` defines each."""
 
     shulman: int | None = None

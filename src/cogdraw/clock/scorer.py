@@ -3,7 +3,7 @@
 import os
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from cogdraw.clock import overlay
 from cogdraw.clock.doubts import find_doubts
@@ -21,23 +21,34 @@ from cogdraw.detector.runtime import Detector, shipped
 from cogdraw.geometry import Box
 from cogdraw.ink.figures import Figures
 from cogdraw.ink.separate import Ink, separate
+from cogdraw.inputs.load import Sheet
 from cogdraw.inputs.page import Page
+from cogdraw.pen.drawn import as_page, timed
+from cogdraw.pen.strokes import PenOptions, strokes_of
 from cogdraw.picture import Panel, Picture
 from cogdraw.result import Result, concluded
 from cogdraw.scorer import Layout, Scorer, model_name, site_tolerances
 
 #: One look is enough when the verdict on the numerals leads by this much, in log odds.
 _PLAIN_MARGIN = 2.5
+#: In numerals.
+_PLAINLY_MORE_LEGIBLE = 2
 
 
 def _detector() -> Detector:
     return shipped(CLOCK, Path(__file__).with_name("detector.onnx"))
 
 
+def _legible(result: ClockResult) -> float:
+    numerals = () if result.parts is None else result.parts.numerals
+    return sum(numeral.legibility for numeral in numerals if numeral.in_sequence)
+
+
 @dataclass(frozen=True)
 class ClockScorer(Scorer):
     time: Time
     tolerances: Tolerances
+    pen: PenOptions
 
     scales: ClassVar[dict[str, int]] = {
         "shulman": 5,
@@ -69,7 +80,7 @@ class ClockScorer(Scorer):
     @property
     def layout(self) -> Layout:
         headline = ("shulman", "moca_clock", "minicog_clock", "rouleau")
-        settings = {"time": str(self.time), **asdict(self.tolerances)}
+        settings = {"time": str(self.time), **self.pen.given, **asdict(self.tolerances)}
         return Layout("clock", self.model, ClockResult.columns(), headline, overlay.LEGEND, settings)
 
     def _judge(self, sighting: Sighting) -> tuple[Measures, Faults, list[str]]:
@@ -93,7 +104,22 @@ class ClockScorer(Scorer):
         picture = Picture(ink.grey, [drawing.corners], [Panel()])
         return concluded(row, self.model, ["the drawing does not resemble a clock"], picture)
 
-    def __call__(self, page: Page) -> ClockResult:
+    def __call__(self, sheet: Sheet) -> ClockResult:
+        if isinstance(sheet, Page):
+            return self._of_page(sheet)
+        strokes, stated = strokes_of(sheet, self.pen), self.pen.axes or sheet.axes
+        # Unknown axes leave the drawing or its mirror image, in some turn. Only one has legible numerals.
+        ways = [stated] if stated else ["x,y", "x,-y"]
+        *others, best = sorted(
+            (self._of_page(as_page(sheet, strokes, axes, self.pen)) for axes in ways), key=_legible
+        )
+        if others and best.measured and _legible(best) < _legible(others[0]) + _PLAINLY_MORE_LEGIBLE:
+            best = concluded(
+                best, self.model, ["the drawing may be mirrored. Give --axes", *best.doubts], best.picture
+            )
+        return timed(best, strokes)
+
+    def _of_page(self, page: Page) -> ClockResult:
         ink = separate(page)
         figures = Figures(ink)
         if figures.blank:
@@ -122,5 +148,9 @@ class ClockScorer(Scorer):
         return concluded(row, self.model, doubts, Picture(ink.grey, [reading.points], [panel], turn_deg))
 
 
-def configure(time: str = "11:10", tolerances: str | os.PathLike[str] | None = None) -> ClockScorer:
-    return ClockScorer(Time.parse(time), site_tolerances(Tolerances(), "clock", tolerances))
+def configure(
+    time: str = "11:10", tolerances: str | os.PathLike[str] | None = None, **pen: Any
+) -> ClockScorer:
+    return ClockScorer(
+        Time.parse(time), site_tolerances(Tolerances(), "clock", tolerances), PenOptions(**pen)
+    )

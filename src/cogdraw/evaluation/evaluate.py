@@ -15,7 +15,7 @@ from cogdraw.learning.method import Workspace, parse_methods, scratch_in
 from cogdraw.learning.samples import Indices, Progress, Samples, read_samples
 from cogdraw.learning.splits import check_scheme, make_splits
 from cogdraw.learning.with_model import WithModels, with_models
-from cogdraw.registry import scorer_for
+from cogdraw.registry import default_method, scorer_for
 from cogdraw.scorer import Reader, Scorer
 
 PathLike = str | os.PathLike[str]
@@ -71,7 +71,7 @@ def evaluate(
     scale: str | None = None,
     merge_up_to: int | None = None,
     only: Sequence[Label] = (),
-    splits: str = "50/25/25",
+    splits: str | None = None,
     repeats: int | None = None,
     settings: Sequence[str] = (),
     seed: int = 0,
@@ -89,8 +89,13 @@ def evaluate(
     reader: Reader = scorer if model is None else with_models(test, [model], **options)
     if isinstance(reader, WithModels) and merge_up_to is None:
         merge_up_to = reader.saved[0].manifest.merge_up_to
-    check_scheme(splits)
+    if not scorer.scales and model is None:  # There is no built-in verdict to test.
+        methods = methods or [default_method(test)]
+        if BUILT_IN in methods:
+            raise UsageError(f"the {test} test has no built-in score. Name a method to train")
     trained = parse_methods(test, [name for name in methods if name != BUILT_IN], settings)
+    splits = splits or next((m.module.SPLITS for m in trained if hasattr(m.module, "SPLITS")), "50/25/25")
+    check_scheme(splits)
     folder = None if out is None else Path(out)
     if folder is not None:
         report.check_replaceable(folder)
@@ -105,7 +110,9 @@ def evaluate(
         outcomes.check_comparable([item.label for item in dataset.items], scorer, scale)
 
     with scratch_in(folder) as scratch:
-        samples = read_samples(dataset, reader, [method.view for method in trained], jobs, progress)
+        samples = read_samples(
+            dataset, reader, [method.view for method in trained], jobs, progress, scorer.audit
+        )
         made = make_splits(samples, splits, repeats, seed) if trained else []
         tested = (
             cross_validate(trained, samples, made, Workspace(scorer, scale, seed, scratch, progress))

@@ -1,17 +1,17 @@
 """Test scorers and methods against labels."""
 
-import io
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+import safetensors.numpy
 
 from cogdraw.evaluation import metrics, outcomes
 from cogdraw.evaluation.comparison import Comparison, compare
 from cogdraw.evaluation.metrics import Estimate, Outcomes
 from cogdraw.geometry import Floats
-from cogdraw.learning.method import Method, Workspace, key_of
+from cogdraw.learning.method import Method, Supplement, Workspace, key_of
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import Split
 from cogdraw.output.atomic import replacing
@@ -26,6 +26,7 @@ class Tested:
     title: str
     outcomes: Outcomes
     settings: dict[str, object]
+    supplement: Supplement | None = None
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
@@ -63,34 +64,38 @@ class Evaluation:
         return compare({tested.title: tested.by_split["accuracy"] for tested in self.tested})
 
 
-def _predictions(method: Method, samples: Samples, split: Split, work: Workspace) -> Floats:
+def _predictions(method: Method, samples: Samples, split: Split, work: Workspace) -> dict[str, Floats]:
     """The method sees the test drawings only once it is fitted. Finished work is kept, for a resumed run."""
     train, validation, test = samples[split.train], samples[split.validation], samples[split.test]
     parts = (part.fingerprint for part in (train, validation, test))
-    path = work.scratch / f"{key_of(method, *parts, work.seed, work.scorer.layout)}.npy"
+    path = work.scratch / f"{key_of(method, *parts, work.seed, work.scorer.layout)}.safetensors"
     if not path.exists():
-        content = io.BytesIO()
-        np.save(content, method.fit(train, validation, work).predict(test), allow_pickle=False)
+        fitted = method.fit(train, validation, work)
+        notes = fitted.notes_on(train, test) if hasattr(fitted, "notes_on") else {}
+        arrays = {
+            name: np.ascontiguousarray(array)
+            for name, array in {"predicted": fitted.predict(test), **notes}.items()
+        }
         with replacing(path) as file:
-            file.write(content.getvalue())
-    return np.asarray(np.load(path, allow_pickle=False))
+            file.write(safetensors.numpy.save(arrays))
+    return safetensors.numpy.load(path.read_bytes())
 
 
 def cross_validate(
     methods: Sequence[Method], samples: Samples, splits: Sequence[Split], work: Workspace
 ) -> list[Tested]:
-    found: dict[str, list[Floats]] = {method.title: [] for method in methods}
+    found: list[list[dict[str, Floats]]] = [[] for _ in methods]
     for number, split in enumerate(splits, 1):
         own = replace(work, seed=work.seed + number, shared={})
-        for method in methods:
+        for method, folds in zip(methods, found, strict=True):
             work.progress(f"Split {number} of {len(splits)}: {method.title}")
-            found[method.title].append(_predictions(method, samples, split, own))
-    tests = [split.test for split in splits]
-    return [
-        Tested(
-            m.title,
-            outcomes.of_probabilities(samples, tests, samples.classes, np.concatenate(found[m.title])),
-            m.shown_settings,
+            folds.append(_predictions(method, samples, split, own))
+    tested = []
+    for method, folds in zip(methods, found, strict=True):
+        predicted = np.concatenate([fold["predicted"] for fold in folds])
+        scored = outcomes.of_probabilities(
+            samples, [split.test for split in splits], samples.classes, predicted
         )
-        for m in methods
-    ]
+        supplement = method.module.summarise(folds, samples) if hasattr(method.module, "summarise") else None
+        tested.append(Tested(method.title, scored, method.shown_settings, supplement))
+    return tested

@@ -48,6 +48,8 @@ def summary(evaluation: Evaluation, reader: Reader) -> dict[str, Any]:
         "splits": evaluation.scheme,
         "seed": evaluation.seed,
         "left_out": samples.dataset.problems,
+        "shortcuts": samples.dataset.shortcuts,
+        "duplicates": samples.dataset.duplicates,
         "notes": evaluation.notes,
         "methods": {
             tested.title: {
@@ -58,6 +60,11 @@ def summary(evaluation: Evaluation, reader: Reader) -> dict[str, Any]:
                 "confusion": tested.outcomes.confusion().astype(int).tolist(),
                 "by_split": _spread(tested),
                 "settings": tested.settings,
+                **(
+                    {"table": tested.supplement.table, **tested.supplement.values}
+                    if tested.supplement
+                    else {}
+                ),
             }
             for tested in evaluation.tested
         },
@@ -125,6 +132,11 @@ def _gallery(evaluation: Evaluation, reader: Reader, jobs: int | None) -> tuple[
     return cards, len(gravity)
 
 
+def _pictures(tested: Tested) -> list[str]:
+    pngs = [plots(tested.outcomes), *([tested.supplement.png] if tested.supplement else [])]
+    return [base64.b64encode(png).decode() for png in pngs]
+
+
 def check_replaceable(folder: Path) -> None:
     """Its files may replace an earlier evaluation's, and nothing else."""
     if folder.is_dir() and not earlier_pages(folder):
@@ -144,9 +156,7 @@ def write(evaluation: Evaluation, reader: Reader, folder: Path, jobs: int | None
         summary=figures,
         names=NAMES,
         splits=evaluation.splits,
-        plots={
-            tested.title: base64.b64encode(plots(tested.outcomes)).decode() for tested in evaluation.tested
-        },
+        plots={tested.title: _pictures(tested) for tested in evaluation.tested},
         cards=cards,
         disagreements=disagreements,
     )

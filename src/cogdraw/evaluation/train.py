@@ -18,10 +18,9 @@ from cogdraw.learning.labels import Classes, Label, load_dataset
 from cogdraw.learning.method import Fitted, Method, Workspace, parse_methods, scratch_in
 from cogdraw.learning.samples import Progress, Samples, read_samples
 from cogdraw.output.report import render
-from cogdraw.registry import scorer_for
+from cogdraw.registry import default_method, scorer_for
 from cogdraw.version import __version__
 
-DEFAULT_METHOD = "ordinal"
 #: A network is trained on five parts in seven, stopped on one and tested on one.
 _HOLDOUT_PARTS = 7
 
@@ -58,7 +57,7 @@ def train(
     test: str,
     data: str | os.PathLike[str],
     out: str | os.PathLike[str],
-    method: str = DEFAULT_METHOD,
+    method: str | None = None,
     *,
     label: str | None = None,
     scale: str | None = None,
@@ -72,7 +71,7 @@ def train(
 ) -> Manifest:
     """Write a model folder for `score(..., model=out)`. Run again after an interruption, it goes on."""
     scorer, folder = scorer_for(test, **options), Path(out)
-    chosen, *others = parse_methods(test, [method], settings)
+    chosen, *others = parse_methods(test, [method or default_method(test)], settings)
     if others:
         raise UsageError("train takes one value for each setting. To compare several, use evaluate")
     check_replaceable(folder)
@@ -80,8 +79,8 @@ def train(
         Path(data), label, scorer.label_columns, Classes(merge_up_to, tuple(only)), chosen.read_folder
     )
     with scratch_in(folder) as scratch:
-        samples = read_samples(dataset, scorer, [chosen.view], jobs, progress)
-        quick = chosen.name == DEFAULT_METHOD
+        samples = read_samples(dataset, scorer, [chosen.view], jobs, progress, scorer.audit)
+        quick = getattr(chosen.module, "QUICK", False)
         splits.require(samples, 3 if quick else 4, f"training {chosen.name}")
         work = Workspace(scorer, scorer.scale_for(dataset.label_name, scale), seed, scratch, progress)
         fitted, tested, counts = (_cross_validated if quick else _held_out)(chosen, samples, work)
@@ -105,6 +104,8 @@ def train(
                 "drawings": len(samples),
                 "groups": len(np.unique(samples.groups)),
                 "left_out": len(samples.dataset.problems),
+                "shortcuts": samples.dataset.shortcuts,
+                "duplicated": len(samples.dataset.duplicates),
                 **counts,
             },
             figures={name: asdict(estimate) for name, estimate in tested.estimates.items()},

@@ -8,6 +8,11 @@ from pathlib import Path
 from cogdraw.errors import InputError
 from cogdraw.inputs import raster
 from cogdraw.inputs.page import MAX_PAGES, Page
+from cogdraw.inputs.pen import load as pen
+from cogdraw.inputs.pen.recording import Recording
+
+#: What a test is given: a page of a picture, or a pen recording.
+Sheet = Page | Recording
 
 SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".webp", ".bmp", ".gif", ".tif", ".tiff"}
@@ -46,13 +51,18 @@ def kind_of(path: Path) -> str:
         if path.exists() and not path.is_file():
             raise InputError("it is a pipe or a device. Save the picture to a file first")
         with path.open("rb") as file:
-            head = file.read(1024)
+            head = file.read(4096)
     if not head:
         raise InputError("the file is empty (0 bytes). Copy, export or scan it again")
     for kind, signature in _SIGNATURES.items():
         if re.match(signature, head, re.DOTALL):
             return kind
-    raise InputError("it is not a PNG, JPEG, WebP, BMP, GIF, TIFF, HEIC or PDF file. Save it as one of those")
+    if recorded := pen.kind_of(head) or ("points" if path.suffix.lower() == ".svc" else None):
+        return recorded
+    raise InputError(
+        "it is not a PNG, JPEG, WebP, BMP, GIF, TIFF, HEIC or PDF file, nor a pen recording "
+        "(SVC, InkML, pointer JSON, or text with x, y and time columns). Save it as one of those"
+    )
 
 
 def count_pages(path: Path) -> int:
@@ -68,11 +78,14 @@ def count_pages(path: Path) -> int:
     return count
 
 
-def read_page(path: Path, number: int) -> Page:
+def read_page(path: Path, number: int) -> Sheet:
     """Page `number`, counted from 1."""
     kind = kind_of(path)
     if kind == "PDF":
         from cogdraw.inputs import pdf
 
         return pdf.read_page(path, number)
+    if kind in pen.KINDS:
+        with _reachable():
+            return pen.read_recording(path, kind)
     return raster.read_page(path, kind, number)

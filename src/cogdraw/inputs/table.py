@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import charset_normalizer
 import python_calamine
 
 from cogdraw.errors import UsageError
+from cogdraw.inputs.text import decoded
 
 MAX_TABLE_BYTES = 200_000_000
 #: Titles and notes above the header take fewer rows than this.
@@ -62,12 +62,12 @@ def _grids(path: Path, content: bytes) -> Iterator[_Grid]:
                 f"{path} is damaged, encrypted or not from Excel ({error}). Save it again as xlsx or CSV"
             ) from None
         return
-    text = charset_normalizer.from_bytes(content).best()
+    text = decoded(content)
     if text is None:
         raise UsageError(f"{path} is not a table. Save it as xlsx or CSV")
     for delimiter in ",;\t|":
         reader = csv.reader(
-            io.StringIO(str(text), newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t"
+            io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=delimiter != "\t"
         )
         try:
             yield [(reader.line_num, list(map(_text, row))) for row in reader]

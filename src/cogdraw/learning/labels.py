@@ -4,7 +4,7 @@ import os
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -16,6 +16,7 @@ from cogdraw.inputs.table import Row, Table, column_key, read_table
 
 Label = int | str
 _WORDS = {"fail": 0, "failed": 0, "false": 0, "no": 0, "pass": 1, "passed": 1, "true": 1, "yes": 1}
+_HEALTHY = {"control", "controls", "ctrl", "hc", "cn", "nc", "healthy", "normal", "typical", "negative"}
 _NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."}
 
 
@@ -25,6 +26,7 @@ class Item:
     page: int
     label: Label
     participant: str | None = None
+    age: float | None = None
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class Dataset:
     #: Each labelled drawing that could not be used, and why.
     problems: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
+    #: What makes any figure from these data suspect. Only the duplicates name files.
+    shortcuts: tuple[str, ...] = ()
+    duplicates: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,11 @@ class Classes:
         return (
             max(label, self.merge_up_to) if isinstance(label, int) and self.merge_up_to is not None else label
         )
+
+
+def in_order(labels: Iterable[Label]) -> tuple[Label, ...]:
+    """Scores rise. Among names the healthy come first, so that the higher class is the one screened for."""
+    return tuple(sorted(set(labels), key=lambda label: (label not in _HEALTHY, label)))
 
 
 def parse_label(text: str) -> Label:
@@ -141,6 +151,14 @@ def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
     )
 
 
+def _age(row: Row, where: str) -> float | None:
+    text = row.cells.get("age", "")
+    try:
+        return None if text.casefold() in _NO_LABEL else float(text.replace(",", ".").removesuffix("+"))
+    except ValueError:
+        raise UsageError(f"{where}: the age {text!r} is not a number. Correct it or leave it empty") from None
+
+
 def _item(row: Row, label: Label, files: _Files, where: str) -> Item | str:
     """The row's drawing, or why it has none."""
     named = row.cells["file"]
@@ -158,7 +176,7 @@ def _item(row: Row, label: Label, files: _Files, where: str) -> Item | str:
         raise UsageError(f"{where}: {named} has {pages} pages. Say which in a column called page")
     if not isinstance(page, int) or not 1 <= page <= pages:
         return f"{where}: {named} has no page {page}"
-    return Item(found[0], page, label, row.cells.get("participant", "").casefold() or None)
+    return Item(found[0], page, label, row.cells.get("participant", "").casefold() or None, _age(row, where))
 
 
 def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:

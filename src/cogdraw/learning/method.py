@@ -15,7 +15,7 @@ from typing import Any, Literal, Protocol, get_args, get_origin, get_type_hints
 
 from cogdraw.errors import UsageError
 from cogdraw.geometry import Floats
-from cogdraw.inputs.page import Page
+from cogdraw.inputs.load import Sheet
 from cogdraw.learning.labels import Dataset, Label
 from cogdraw.learning.pictures.views import View
 from cogdraw.learning.samples import Progress, Samples
@@ -78,14 +78,35 @@ class Fitted(Protocol):
 class Model(Protocol):
     """A saved model, ready to score without PyTorch."""
 
-    def probabilities(self, page: Page, result: Result) -> Floats: ...
+    def probabilities(self, sheet: Sheet, result: Result) -> Floats: ...
 
-    def explain(self, page: Page, result: Result, target: int) -> Explanation: ...
+    def explain(self, sheet: Sheet, result: Result, target: int) -> Explanation: ...
+
+    def doubts(self, result: Result) -> list[str]:
+        """Why it may not be fit for this page."""
+        return []
+
+    def referred_to(self, samples: Samples | None) -> "Model":
+        """Ready to explain itself, against these other people's data if it needs any."""
+        return self
+
+
+@dataclass(frozen=True)
+class Supplement:
+    """What a method adds to an evaluation. Its module's `summarise` makes it from each fold's `notes_on`."""
+
+    table: dict[str, dict[str, float]]
+    values: dict[str, Any]
+    png: bytes
 
 
 @dataclass(frozen=True)
 class Method:
-    """A method's module has `settings_for`, `fit` and `load`, and may have `PRESETS`, `check` and `read_folder`."""
+    """A method's module has `settings_for`, `fit` and `load`, and may have more.
+
+    That is `PRESETS`, `check`, `read_folder`, `summarise`, its usual `SPLITS`, and `QUICK` if it fits in a
+    moment and needs no validation set.
+    """
 
     name: str
     #: The name with the settings that the user changed.

@@ -6,7 +6,7 @@ apart from the rubric's own score, so a few dozen labels adjust the rubric and c
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,13 +16,14 @@ from scipy.special import expit
 
 from cogdraw.errors import UsageError
 from cogdraw.geometry import Floats
-from cogdraw.inputs.page import Page
-from cogdraw.learning.method import Workspace
+from cogdraw.inputs.load import Sheet
+from cogdraw.learning.method import Model, Workspace
 from cogdraw.learning.samples import Indices, Samples
 from cogdraw.learning.splits import folds, rarest
 from cogdraw.result import Explanation, Result
 from cogdraw.scorer import Scorer
 
+QUICK = True
 _PENALTIES = (0.3, 1.0, 3.0, 10.0)
 #: The rubric's score is restrained this much less than the other signs.
 _RUBRIC_TRUST = 20
@@ -38,7 +39,7 @@ def settings_for(name: str, test: str, preset: str | None) -> Settings:
 
 
 @dataclass(frozen=True)
-class Ordinal:
+class Ordinal(Model):
     scorer: Scorer
     #: The rubric column that is the first sign, and the names of all the signs.
     scale: str
@@ -58,10 +59,10 @@ class Ordinal:
     def predict(self, samples: Samples) -> Floats:
         return self.from_signs(_signs(self.scorer, self.scale, self.names, [s.result for s in samples.all]))
 
-    def probabilities(self, page: Page, result: Result) -> Floats:
+    def probabilities(self, sheet: Sheet, result: Result) -> Floats:
         return np.asarray(self.from_signs(self.signs(result)[None])[0])
 
-    def explain(self, page: Page, result: Result, target: int) -> Explanation:
+    def explain(self, sheet: Sheet, result: Result, target: int) -> Explanation:
         """They add up to how far this drawing's log odds of a higher class are from the average drawing's."""
         shares = self.weights * (self.signs(result) - self.typical)
         ranked = sorted(zip(self.names, shares.tolist(), strict=True), key=lambda pair: -abs(pair[1]))
@@ -130,12 +131,7 @@ def _solve(
 
 def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace) -> Ordinal:
     """Nothing stops early here, so both parts are fitted, and cross-validated to restrain and calibrate."""
-    samples = replace(
-        train,
-        all=train.all + validation.all,
-        targets=np.concatenate((train.targets, validation.targets)),
-        groups=np.concatenate((train.groups, validation.groups)),
-    )
+    samples = train + validation
     classes, targets, scorer = len(samples.classes), samples.targets, work.scorer
     if classes > 2 and isinstance(samples.classes[0], str):
         raise UsageError(

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
+from typing import Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,11 +14,9 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from cogdraw import batch
-from cogdraw.errors import UsageError
-from cogdraw.geometry import Pixels
-from cogdraw.inputs.page import Page
-from cogdraw.learning.labels import Dataset, Item, Label
-from cogdraw.learning.pictures.views import View
+from cogdraw.errors import InputError, UsageError
+from cogdraw.inputs.load import Sheet
+from cogdraw.learning.labels import Dataset, Item, Label, in_order
 from cogdraw.result import NOT_A_COLUMN, Result
 from cogdraw.scorer import Reader
 
@@ -26,11 +25,30 @@ Indices = NDArray[np.int_]
 _REPORT_EVERY = 1000
 
 
+class Viewpoint(Protocol):
+    """Takes from a page what will be needed later and is not in its result. It is hashable."""
+
+    def of(self, sheet: Sheet, result: Result) -> Any: ...
+
+
+@dataclass(frozen=True)
+class Findings:
+    shortcuts: tuple[str, ...]
+    duplicates: tuple[str, ...]
+    #: Pairs of samples that no split may part.
+    links: tuple[tuple[int, int], ...]
+    note: str
+
+
+class Audit(Viewpoint, Protocol):
+    def check(self, samples: "Samples") -> Findings: ...
+
+
 @dataclass(frozen=True)
 class Sample:
     item: Item
     result: Result
-    views: dict[View, Pixels]
+    views: dict[Viewpoint, Any]
     #: The file's content and the page, so that a copy under another name is known.
     fingerprint: str
 
@@ -44,13 +62,27 @@ class Samples:
     targets: Indices
     groups: Indices
     dataset: Dataset
+    #: For each sample, the index of its participant. Copies can join several of these in one group.
+    people: Indices
+
+    def __add__(self, other: "Samples") -> "Samples":
+        targets, groups, people = (
+            np.append(getattr(self, n), getattr(other, n)) for n in ("targets", "groups", "people")
+        )
+        return replace(self, all=self.all + other.all, targets=targets, groups=groups, people=people)
 
     def __len__(self) -> int:
         return len(self.all)
 
     def __getitem__(self, chosen: Indices) -> "Samples":
         some = tuple(self.all[index] for index in chosen)
-        return replace(self, all=some, targets=self.targets[chosen], groups=self.groups[chosen])
+        return replace(
+            self,
+            all=some,
+            targets=self.targets[chosen],
+            groups=self.groups[chosen],
+            people=self.people[chosen],
+        )
 
     @property
     def counts(self) -> dict[str, int]:
@@ -64,25 +96,27 @@ class Samples:
 @dataclass(frozen=True, kw_only=True)
 class _Viewed(Result):
     read: Result | None = field(default=None, metadata=NOT_A_COLUMN)
-    views: dict[View, Pixels] = field(default_factory=dict, metadata=NOT_A_COLUMN)
+    views: dict[Viewpoint, Any] = field(default_factory=dict, metadata=NOT_A_COLUMN)
 
 
 @dataclass(frozen=True)
 class _Viewer:
-    """Takes the picture models' views in the worker, while the page is at hand."""
+    """Takes the views in the worker, while the page is at hand."""
 
     scorer: Reader
-    views: tuple[View, ...]
+    views: tuple[Viewpoint, ...]
     model = ""
     result_type = _Viewed
 
-    def __call__(self, page: Page) -> Result:
-        result = self.scorer(page)
-        views = {view: view.of(page, result)[1] for view in self.views}
+    def __call__(self, sheet: Sheet) -> Result:
+        result = self.scorer(sheet)
+        if not self.scorer.layout.takes_pictures and not result.measured:
+            raise InputError(result.message)
+        views = {view: view.of(sheet, result) for view in self.views}
         return _Viewed(status=result.status, read=replace(result, picture=None), views=views)
 
 
-def _groups(samples: Sequence[Sample]) -> Indices:
+def _groups(samples: Sequence[Sample], joined: Sequence[tuple[int, int]] = ()) -> Indices:
     """Samples are joined by a participant or by their content, and by any chain of the two."""
     first: dict[tuple[str, str], int] = {}
     links = [
@@ -91,20 +125,25 @@ def _groups(samples: Sequence[Sample]) -> Indices:
         for kind, key in (("content", sample.fingerprint), ("participant", sample.item.participant))
         if key is not None
     ]
-    rows, columns = np.array(links).T
-    graph = coo_array((np.ones(len(links)), (rows, columns)), (len(samples),) * 2)
+    rows, columns = np.array([*links, *joined]).T
+    graph = coo_array((np.ones(len(rows)), (rows, columns)), (len(samples),) * 2)
     return np.asarray(connected_components(graph, directed=False)[1])
 
 
 def read_samples(
-    dataset: Dataset, scorer: Reader, views: Iterable[View | None], jobs: int | None, progress: Progress
+    dataset: Dataset,
+    scorer: Reader,
+    views: Iterable[Viewpoint | None],
+    jobs: int | None,
+    progress: Progress,
+    audit: Audit | None = None,
 ) -> Samples:
     @cache
     def digest(file: str) -> str:
         with Path(file).open("rb") as content:
             return hashlib.file_digest(content, "sha256").hexdigest()
 
-    viewer = _Viewer(scorer, tuple({view for view in views if view is not None}))
+    viewer = _Viewer(scorer, tuple({view for view in (*views, audit) if view is not None}))
     results = batch.run_pages(
         viewer, [(item.file, item.page) for item in dataset.items], jobs, pictures=False
     )
@@ -126,7 +165,17 @@ def read_samples(
         notes.append(
             f"Copies of another file, each kept on the same side of every split as its twin: {copies}."
         )
-    classes = tuple(sorted({sample.item.label for sample in samples}))
+    classes = in_order(sample.item.label for sample in samples)
     targets = np.array([classes.index(sample.item.label) for sample in samples])
     dataset = replace(dataset, problems=tuple(problems), notes=tuple(notes))
-    return Samples(tuple(samples), classes, targets, _groups(samples), dataset)
+    people = _groups(samples)
+    read = Samples(tuple(samples), classes, targets, people, dataset, people)
+    if audit is None:
+        return read
+    found = audit.check(read)
+    for warning in found.shortcuts + found.duplicates:
+        progress(warning)
+    dataset = replace(
+        dataset, shortcuts=found.shortcuts, duplicates=found.duplicates, notes=(*notes, found.note)
+    )
+    return replace(read, groups=_groups(samples, found.links), dataset=dataset)

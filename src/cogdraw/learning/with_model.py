@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from cogdraw.errors import UsageError
-from cogdraw.inputs.page import Page
+from cogdraw.inputs.load import Sheet
 from cogdraw.learning.folder import Manifest, load_model, read_manifest
+from cogdraw.learning.labels import Classes, load_dataset
 from cogdraw.learning.method import Model, best_class
-from cogdraw.picture import Panel
+from cogdraw.learning.samples import Progress, read_samples
+from cogdraw.picture import Panel, Picture
 from cogdraw.registry import scorer_for
 from cogdraw.result import MODEL_COLUMNS, Prediction, Result, concluded
 from cogdraw.scorer import Layout, Scorer
@@ -24,6 +26,8 @@ _loaded: dict[tuple[Path, str, Scorer], Model] = {}
 class _Saved:
     folder: Path
     manifest: Manifest
+    #: Already loaded, and ready to explain itself.
+    ready: Model | None = None
 
     @property
     def name(self) -> str:
@@ -31,6 +35,8 @@ class _Saved:
 
     def load(self, scorer: Scorer) -> Model:
         """Once in each process, since a scorer is sent to its workers anew with every few pages."""
+        if self.ready is not None:
+            return self.ready
         key = (self.folder, self.manifest.sha256, scorer)
         if key not in _loaded:
             if len(_loaded) >= 8:
@@ -69,27 +75,28 @@ class WithModels:
             settings=folders | plain.settings,
         )
 
-    def _predict(self, saved: _Saved, page: Page, result: Result) -> Prediction:
+    def _predict(self, saved: _Saved, sheet: Sheet, result: Result) -> Prediction:
         model, classes = saved.load(self.scorer), saved.manifest.classes
-        probabilities = model.probabilities(page, result)
+        probabilities = model.probabilities(sheet, result)
         label, probability = best_class(probabilities, classes)
-        explanation = model.explain(page, result, classes.index(label)) if self.explaining else None
+        explanation = model.explain(sheet, result, classes.index(label)) if self.explaining else None
         return Prediction(
             saved.folder.resolve().name, label, probability, tuple(probabilities.tolist()), explanation
         )
 
-    def __call__(self, page: Page) -> Result:
-        result = self.scorer(page)
-        if not result.scores:  # With no drawing, there is nothing to predict from.
+    def __call__(self, sheet: Sheet) -> Result:
+        result = self.scorer(sheet)
+        if not result.measured:  # With no drawing, there is nothing to predict from.
             return replace(result, model=self.model)
-        predictions = tuple(self._predict(saved, page, result) for saved in self.saved)
+        unfit = {doubt: None for saved in self.saved for doubt in saved.load(self.scorer).doubts(result)}
+        predictions = tuple(self._predict(saved, sheet, result) for saved in self.saved)
         first, picture = predictions[0], result.picture
         heat = [
             Panel(f"{p.model}: {p.label} ({p.probability:.0%})", heat=p.explanation.heat)
             for p in predictions
             if p.explanation is not None and p.explanation.heat is not None
         ]
-        if heat and picture is not None:
+        if heat and isinstance(picture, Picture):
             picture = picture.beside(heat)
         unsure = [f"the model is unsure of its prediction ({first.probability:.0%})"] * (
             first.probability < UNSURE
@@ -97,12 +104,10 @@ class WithModels:
         result = replace(
             result, prediction=first.label, probability=round(first.probability, 4), predictions=predictions
         )
-        return concluded(result, self.model, [*result.doubts, *unsure], picture)
+        return concluded(result, self.model, [*result.doubts, *unfit, *unsure], picture)
 
 
-def with_models(
-    test: str | None, folders: Sequence[str | os.PathLike[str]], explaining: bool = False, **options: Any
-) -> WithModels:
+def with_models(test: str | None, folders: Sequence[str | os.PathLike[str]], **options: Any) -> WithModels:
     """If `test` is None it is the one that the models were trained for."""
     saved = tuple(_Saved(Path(folder), read_manifest(Path(folder))) for folder in folders)
     scorer = scorer_for(test or saved[0].manifest.test, **options)
@@ -121,4 +126,31 @@ def with_models(
                 f"{one.folder} was trained under other tolerances. Give --tolerances as in training"
             )
         one.load(scorer)
-    return WithModels(scorer, saved, explaining)
+    return WithModels(scorer, saved, explaining=False)
+
+
+def explainers(
+    folders: Sequence[str | os.PathLike[str]],
+    reference: str | os.PathLike[str] | None = None,
+    label: str | None = None,
+    progress: Progress = lambda _: None,
+    **options: Any,
+) -> WithModels:
+    """Models that explain themselves, for the test that they were trained for. `reference` is labelled DATA."""
+    plain = with_models(None, folders, **options)
+    scorer, samples, manifest = plain.scorer, None, plain.saved[0].manifest
+    if reference is not None:
+        rule = Classes(manifest.merge_up_to, tuple(manifest.classes))
+        samples = read_samples(
+            load_dataset(Path(reference), label, [manifest.label], rule), scorer, [], None, progress
+        )
+        if list(samples.classes) != manifest.classes:
+            raise UsageError(
+                f"{reference} must have examples of each of: {', '.join(map(str, manifest.classes))}"
+            )
+    referred = [(saved, saved.load(scorer).referred_to(samples)) for saved in plain.saved]
+    # Only a model that changed is sent to the workers; they load the others themselves.
+    ready = tuple(
+        saved if model is saved.load(scorer) else replace(saved, ready=model) for saved, model in referred
+    )
+    return WithModels(scorer, ready, explaining=True)

@@ -4,7 +4,7 @@ import base64
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -14,7 +14,7 @@ from markupsafe import Markup
 
 from cogdraw.errors import UsageError
 from cogdraw.output.atomic import replacing, writing_to
-from cogdraw.output.tables import Sink, encodable
+from cogdraw.output.tables import encodable
 from cogdraw.picture import COLOURS
 from cogdraw.result import Result
 from cogdraw.scorer import Layout
@@ -31,6 +31,7 @@ _templates = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
 )
+_templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
 
 
 def earlier_pages(folder: Path) -> set[Path]:
@@ -52,11 +53,9 @@ def render(template: str, layout: Layout, **values: object) -> bytes:
 
 def card(result: Result, verdict: str = "") -> str:
     """One drawing's part of a page."""
-    picture = result.picture and base64.b64encode(result.picture.jpeg).decode()
     measures = {k: v for k, v in result.row().items() if v is not None and k not in Result.columns()}
     values = {
         "result": result,
-        "picture": picture,
         "measures": measures,
         "verdict": verdict,
         "colours": COLOURS,
@@ -65,7 +64,7 @@ def card(result: Result, verdict: str = "") -> str:
 
 
 @contextmanager
-def open_report(folder: Path, layout: Layout) -> Iterator[Sink]:
+def open_report(folder: Path, layout: Layout) -> Iterator[Callable[[Result], object]]:
     with writing_to(folder), ExitStack() as stack:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         stale = earlier_pages(folder)

@@ -12,10 +12,9 @@ from typing import IO
 
 from cogdraw.errors import OutputError, UsageError
 from cogdraw.output.atomic import replacing
-from cogdraw.result import Cell, Result
-from cogdraw.scorer import Layout
+from cogdraw.result import Cell, HasRow
 
-Sink = Callable[[Result], object]
+Sink = Callable[[HasRow], object]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
 _XLSX_ROWS = 1_048_576
 
@@ -58,7 +57,7 @@ def _xlsx_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
         sheet.set_column(0, len(columns) - 1, 16)
         sheet.write_row(0, 0, columns, book.add_format({"bold": True}))
 
-        def write(result: Result) -> None:
+        def write(result: HasRow) -> None:
             if (row := next(rows)) >= _XLSX_ROWS:
                 raise OutputError(f"a sheet holds {_XLSX_ROWS:,} rows. Write .csv or .jsonl instead")
             for column, cell in enumerate(result.row(columns).values()):
@@ -87,10 +86,10 @@ def _refuse_to_destroy(path: Path, inputs: Sequence[str]) -> None:
 
 
 @contextmanager
-def open_table(path: Path, layout: Layout, inputs: Sequence[str]) -> Iterator[Sink]:
+def open_table(path: Path, columns: Sequence[str], inputs: Sequence[str]) -> Iterator[Sink]:
     writer = _WRITERS.get(path.suffix.lower())
     if writer is None:
-        raise UsageError(f"--out takes a file ending in {', '.join(_WRITERS)}, and {path} does not")
+        raise UsageError(f"a table's name ends in {', '.join(_WRITERS)}, and {path} does not")
     _refuse_to_destroy(path, inputs)
-    with replacing(path) as file, writer(file, layout.columns) as sink:
+    with replacing(path) as file, writer(file, columns) as sink:
         yield sink

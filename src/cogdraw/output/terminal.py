@@ -3,11 +3,11 @@
 import sys
 import time
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cogdraw.output.tables import Sink, csv_rows
+from cogdraw.output.tables import csv_rows
 from cogdraw.result import Result
 from cogdraw.scorer import Layout
 
@@ -24,7 +24,7 @@ def say(text: str) -> None:
 
 
 @contextmanager
-def open_stdout(layout: Layout) -> Iterator[Sink]:
+def open_stdout(layout: Layout) -> Iterator[Callable[[Result], object]]:
     """Every column as CSV for a pipe or a file, and the main ones laid out for a person at a terminal."""
     if not sys.stdout.isatty():
         with csv_rows(sys.stdout.buffer, layout.columns) as sink:

@@ -66,7 +66,14 @@ def _yolo(path: Path) -> list[tuple[str, Box]]:
 
 
 def annotation_of(picture: Path) -> Annotation | None:
-    path = next((p for p in (picture.with_suffix(".xml"), picture.with_suffix(".txt")) if p.is_file()), None)
+    path = next(
+        (
+            p
+            for p in (picture.with_suffix(".xml"), picture.with_suffix(".txt"))
+            if p.is_file() and p != picture
+        ),
+        None,
+    )
     if path is None:
         return None
     try:

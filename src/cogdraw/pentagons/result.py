@@ -2,12 +2,13 @@
 
 from dataclasses import dataclass, field
 
+from cogdraw.pen.drawn import Timed
 from cogdraw.pentagons.parts import Parts
-from cogdraw.result import NOT_A_COLUMN, Result
+from cogdraw.result import NOT_A_COLUMN
 
 
 @dataclass(frozen=True, kw_only=True)
-class PentagonsResult(Result):
+class PentagonsResult(Timed):
     """The score, the areas, then the other measures. `docs/columns.md` defines each."""
 
     mmse_pentagons: int | None = None

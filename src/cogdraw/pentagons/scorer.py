@@ -3,13 +3,16 @@
 import os
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from cogdraw.detector.runtime import Detector, shipped
 from cogdraw.errors import UsageError
 from cogdraw.ink.figures import Figures
 from cogdraw.ink.separate import Ink, separate
+from cogdraw.inputs.load import Sheet
 from cogdraw.inputs.page import Page
+from cogdraw.pen.drawn import as_page, timed
+from cogdraw.pen.strokes import PenOptions, strokes_of
 from cogdraw.pentagons import doubts, overlay
 from cogdraw.pentagons.attempts import analyse
 from cogdraw.pentagons.measures import beside_the_lines
@@ -39,6 +42,7 @@ class _Reading:
 class PentagonsScorer(Scorer):
     method: str
     tolerances: Tolerances
+    pen: PenOptions
     #: A site's own, in place of the shipped one.
     detector: Detector | None = None
 
@@ -68,7 +72,7 @@ class PentagonsScorer(Scorer):
     @property
     def layout(self) -> Layout:
         headline = ("mmse_pentagons", "pass_probability", "intersection_pct", "balance_pct")
-        settings = {"method": self.method, **asdict(self.tolerances)}
+        settings = {"method": self.method, **self.pen.given, **asdict(self.tolerances)}
         return Layout("pentagons", self.model, PentagonsResult.columns(), headline, overlay.LEGEND, settings)
 
     def _read(self, sightings: list[Sighting], ink: Ink) -> _Reading | None:
@@ -107,7 +111,15 @@ class PentagonsScorer(Scorer):
         row = replace(row, tremor_pct=default.tremor_pct)
         return concluded(row, self.model, [*default.doubts, *baseline.disagreements(row, default)], picture)
 
-    def __call__(self, page: Page) -> PentagonsResult:
+    def __call__(self, sheet: Sheet) -> PentagonsResult:
+        if isinstance(sheet, Page):
+            return self._of_page(sheet)
+        strokes, stated = strokes_of(sheet, self.pen), self.pen.axes or sheet.axes
+        row = timed(self._of_page(as_page(sheet, strokes, stated or "x,y", self.pen)), strokes)
+        # A mirror image scores the same, but is turned the other way.
+        return row if stated else replace(row, rotation_deg=None)
+
+    def _of_page(self, page: Page) -> PentagonsResult:
         ink = separate(page)
         candidates = Figures(ink)
         sightings = find_figures(self._detector, ink.strength, candidates)
@@ -131,7 +143,9 @@ class PentagonsScorer(Scorer):
         return self._by_qip(page, ink, reading, result) if self.method == "qip" else result
 
 
-def configure(method: str = "detector", tolerances: str | os.PathLike[str] | None = None) -> PentagonsScorer:
+def configure(
+    method: str = "detector", tolerances: str | os.PathLike[str] | None = None, **pen: Any
+) -> PentagonsScorer:
     if method not in METHODS:
         raise UsageError(f"there is no pentagon method called {method!r}. Choose from: {', '.join(METHODS)}")
-    return PentagonsScorer(method, site_tolerances(Tolerances(), "pentagons", tolerances))
+    return PentagonsScorer(method, site_tolerances(Tolerances(), "pentagons", tolerances), PenOptions(**pen))

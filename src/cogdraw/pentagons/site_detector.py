@@ -10,8 +10,8 @@ from cogdraw.detector.runtime import Detector
 from cogdraw.errors import UsageError, needing_train_extra
 from cogdraw.geometry import Floats
 from cogdraw.inputs import load as loader
-from cogdraw.inputs.page import Page
-from cogdraw.learning.method import Workspace
+from cogdraw.inputs.load import Sheet
+from cogdraw.learning.method import Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.pentagons.boxes import read_folder
 from cogdraw.pentagons.scorer import PentagonsScorer
@@ -41,12 +41,12 @@ def check(settings: Settings, test: str) -> None:
 
 
 @dataclass(frozen=True)
-class SiteDetector:
+class SiteDetector(Model):
     weights: bytes
     scorer: PentagonsScorer
 
-    def _pass_or_fail(self, page: Page) -> Floats:
-        chance = self.scorer(page).pass_probability or 0
+    def _pass_or_fail(self, sheet: Sheet) -> Floats:
+        chance = self.scorer(sheet).pass_probability or 0
         return np.array([1 - chance, chance])
 
     def predict(self, samples: Samples) -> Floats:
@@ -54,12 +54,12 @@ class SiteDetector:
             [self._pass_or_fail(loader.read_page(Path(s.item.file), s.item.page)) for s in samples.all]
         )
 
-    def probabilities(self, page: Page, result: Result) -> Floats:
-        return self._pass_or_fail(page)
+    def probabilities(self, sheet: Sheet, result: Result) -> Floats:
+        return self._pass_or_fail(sheet)
 
-    def explain(self, page: Page, result: Result, target: int) -> Explanation:
+    def explain(self, sheet: Sheet, result: Result, target: int) -> Explanation:
         """The logarithm of each factor of the pass probability."""
-        parts = self.scorer(page).parts
+        parts = self.scorer(sheet).parts
         if parts is None:
             return Explanation()
         factors = {

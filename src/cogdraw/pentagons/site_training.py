@@ -23,6 +23,7 @@ from cogdraw.geometry import Box, Pixels
 from cogdraw.ink.frame import Frame, full_strength
 from cogdraw.ink.separate import separate
 from cogdraw.inputs import load
+from cogdraw.inputs.page import Page
 from cogdraw.learning.epochs import DEVICE, Stage, mixed_precision, run_stage
 from cogdraw.learning.method import Workspace, key_of
 from cogdraw.learning.samples import Sample, Samples
@@ -57,7 +58,10 @@ def _boxed(sample: Sample) -> _Boxed | None:
     annotation = annotation_of(Path(sample.item.file))
     if annotation is None or not annotation.figures:
         return None
-    ink = separate(load.read_page(Path(sample.item.file), sample.item.page)).strength
+    page = load.read_page(Path(sample.item.file), sample.item.page)
+    if not isinstance(page, Page):
+        return None
+    ink = separate(page).strength
 
     def on_page(marked: Marked) -> Box:
         corners = marked.box.corners

@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 import torch
 from numpy.random import Generator
-from scipy.optimize import minimize
-from scipy.special import log_softmax, softmax
+from scipy.special import softmax
 from torch import Tensor, nn
 from torch.nn import functional
 
 from cogdraw.detector.export import as_onnx
 from cogdraw.geometry import Floats, Pixels
+from cogdraw.learning.calibration import calibration
 from cogdraw.learning.epochs import DEVICE, Stage, mixed_precision, run_stage, snapshot
 from cogdraw.learning.method import Workspace, key_of
 from cogdraw.learning.pictures.augment import augmented
@@ -42,31 +42,6 @@ def _embed_all(model: Classifier, pictures: Pixels, batch: int) -> Tensor:
     return torch.cat(
         [_embed(model, pictures[start : start + batch]) for start in range(0, len(pictures), batch)]
     )
-
-
-def calibration(logits: Floats, targets: Indices) -> tuple[float, Floats, float]:
-    """A scale and a shift for each class's logit, and the loss that is left.
-
-    Balanced batches and the missing gates both leave API-Net's raw probabilities off. The shifts are
-    held near zero, since a validation set may be small.
-    """
-    right = np.eye(logits.shape[1])[targets]
-
-    def loss(values: Floats) -> tuple[float, Floats]:
-        scaled = logits * np.exp(values[0])
-        log_chances = log_softmax(scaled + values[1:], axis=1)
-        excess = np.exp(log_chances) - right
-        slope = np.append((excess * scaled).sum(), excess.sum(0)) + values
-        return float(-(log_chances * right).sum() + values @ values / 2), slope
-
-    best = minimize(
-        loss,
-        np.zeros(1 + logits.shape[1]),
-        jac=True,
-        method="L-BFGS-B",
-        bounds=[(-8, 8)] * (1 + logits.shape[1]),
-    )
-    return float(np.exp(best.x[0])), best.x[1:], float(best.fun) / len(targets)
 
 
 @dataclass(frozen=True)
@@ -239,6 +214,7 @@ class Trainer:
         )
 
     def calibrated(self) -> FittedPictures:
+        """Balanced batches and the missing gates both leave API-Net's raw probabilities off."""
         scale, shifts, _ = self._calibration(self._embed_validation())
         with torch.no_grad():
             self.model.classify.weight.mul_(scale)

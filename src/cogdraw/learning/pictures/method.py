@@ -9,8 +9,8 @@ from scipy.special import softmax
 from cogdraw.detector.runtime import open_session
 from cogdraw.errors import UsageError, needing_train_extra
 from cogdraw.geometry import Floats, Pixels
-from cogdraw.inputs.page import Page
-from cogdraw.learning.method import Fitted, Workspace
+from cogdraw.inputs.load import Sheet
+from cogdraw.learning.method import Fitted, Model, Workspace
 from cogdraw.learning.pictures.scorecam import score_cam
 from cogdraw.learning.pictures.settings import PRESETS, Transfer, settings_for
 from cogdraw.learning.pictures.views import View
@@ -37,7 +37,7 @@ def fit(settings: Transfer, train: Samples, validation: Samples, work: Workspace
 
 
 @dataclass(frozen=True)
-class PictureModel:
+class PictureModel(Model):
     session: Any
     view: View
     mean: Floats
@@ -49,16 +49,16 @@ class PictureModel:
     def _run(self, output: str, pictures: Floats) -> Floats:
         return np.asarray(self.session.run([output], {"view": pictures})[0])
 
-    def probabilities(self, page: Page, result: Result) -> Floats:
-        picture = self.standardised(self.view.of(page, result)[1])
+    def probabilities(self, sheet: Sheet, result: Result) -> Floats:
+        picture = self.standardised(self.view.of(sheet, result))
         return np.asarray(softmax(self._run("logits", picture[None])[0].astype(float)))
 
     def heat(self, picture: Floats, target: int, exact: bool = False) -> Floats:
         features = self._run("features", picture[None])[0]
         return score_cam(picture, features, lambda masked: self._run("logits", masked)[:, target], exact)
 
-    def explain(self, page: Page, result: Result, target: int) -> Explanation:
-        frame, grey = self.view.of(page, result)
+    def explain(self, sheet: Sheet, result: Result, target: int) -> Explanation:
+        frame, grey = self.view.framed(sheet, result)
         return Explanation(heat=Heat(frame, self.heat(self.standardised(grey), target)))
 
 

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from typing import Literal
 
 import cv2
+import numpy as np
 
 from cogdraw.geometry import Box, Pixels
 from cogdraw.ink.frame import Frame
+from cogdraw.inputs.load import Sheet
 from cogdraw.inputs.page import Page
+from cogdraw.picture import Picture
 from cogdraw.result import Result
 
 ViewKind = Literal["found", "whole", "standardised"]
@@ -34,12 +37,16 @@ class View:
     kind: ViewKind
     side_px: int
 
-    def of(self, page: Page, result: Result) -> tuple[Frame, Pixels]:
-        """Where the view lies on the page, and its pixels, dark on light."""
-        if self.kind == "standardised":
-            return _standardised(page.grey, self.side_px)
-        if self.kind == "found" and result.picture is not None:
+    def of(self, sheet: Sheet, result: Result) -> Pixels:
+        return self.framed(sheet, result)[1]
+
+    def framed(self, sheet: Sheet, result: Result) -> tuple[Frame, Pixels]:
+        """Where the view lies on the page, and its pixels, dark on light. A recording has only the found view."""
+        if isinstance(result.picture, Picture) and (self.kind == "found" or not isinstance(sheet, Page)):
             return result.picture.drawing_alone(self.side_px)
-        height, width = page.grey.shape
+        grey = sheet.grey if isinstance(sheet, Page) else np.full((1, 1), 255, np.uint8)
+        if self.kind == "standardised":
+            return _standardised(grey, self.side_px)
+        height, width = grey.shape
         frame = Frame(complex(width, height) / 2, width, height, self.side_px)
-        return frame, cv2.resize(page.grey, (self.side_px,) * 2, interpolation=cv2.INTER_AREA)
+        return frame, cv2.resize(grey, (self.side_px,) * 2, interpolation=cv2.INTER_AREA)

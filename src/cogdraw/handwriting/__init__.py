@@ -1,0 +1,1 @@
+"""Handwriting: loops and their kinematics, from a pen recording."""

@@ -1,0 +1,41 @@
+"""Tell the pen formats apart by their content, and read them."""
+
+import re
+from pathlib import Path
+
+from cogdraw.errors import InputError
+from cogdraw.inputs.pen import delimited, inkml, pointer
+from cogdraw.inputs.pen.recording import MAX_RECORDING_BYTES, Recording
+from cogdraw.inputs.text import decoded
+
+#: These are always recordings; the others may as well be labels or notes.
+SUFFIXES = frozenset({".svc", ".inkml", ".txyp"})
+POSSIBLE_SUFFIXES = frozenset({".txt", ".csv", ".tsv", ".json"})
+KINDS = ("InkML", "pointer JSON", "points")
+
+
+def kind_of(head: bytes) -> str | None:
+    # Whole lines only, so that no character is cut in two. A line of UTF-16 ends on an even byte.
+    end = head.rfind(b"\n") + 1 + head.startswith(b"\xff\xfe")
+    text = (decoded(head[:end] if end > 256 else head) or "").lstrip()
+    if re.match(r"<.*<(\w+:)?ink[\s>]|<(\w+:)?ink[\s>]", text, re.DOTALL):
+        return "InkML"
+    if text.startswith(("{", "[")):
+        return (
+            "pointer JSON"
+            if re.search(r'"(x|y|clientX|pageX|offsetX|timeStamp|pressure)"\s*:', text)
+            else None
+        )
+    return "points" if delimited.resembles(text) else None
+
+
+def read_recording(path: Path, kind: str) -> Recording:
+    if path.stat().st_size > MAX_RECORDING_BYTES:
+        raise InputError(f"the recording is larger than {MAX_RECORDING_BYTES // 10**6} MB. Split it")
+    content = path.read_bytes()
+    if kind == "InkML":
+        return inkml.read(content)
+    text = decoded(content)
+    if text is None:
+        raise InputError("the recording is damaged: part of it is not text. Copy or export it again")
+    return pointer.read(text) if kind == "pointer JSON" else delimited.read(text)

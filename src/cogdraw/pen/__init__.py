@@ -1,0 +1,1 @@
+"""From a raw recording to strokes in seconds, shared by every test that takes one."""
