@@ -38,6 +38,7 @@ DIALECTS = {
     "SVC with y first": lines(Y, X, T, DOWN, ZERO, ZERO, P, header=f"{len(X)}\n"),
     "SVC in seconds": lines(X, Y, T / 1000, DOWN, ZERO, ZERO, P / 1023),
     "microseconds, y down": lines(X, -Y, T * 1000, P),
+    "spaces after commas": lines(X, Y, T, P, separator=", ", header="x, y, time, pressure\n"),
     "time first": lines(T, X, Y, P, separator=","),
     "spirals": lines(X, -Y, ZERO, P, ZERO + 900, T, ZERO, separator=";"),
     "T X Y P": lines(T, X, -Y, P, separator="\t", header="T\tX\tY\tP\n"),
@@ -125,11 +126,12 @@ def test_an_unclear_unit_of_time_names_the_option(score):
         (SVC.replace("\n", "\n1 2 oops\n", 40).replace("1 2 oops\n", "", 39), "line 41"),
         (SVC[:9000] + SVC[9000:].replace(" 1 0 0 ", " 1 0 0 nan\n0 0 0 1 0 0 ", 1), "no usable pressure"),
         ("x,y,t\n", "no points"),
+        ('x,y,t\n1,2,"1,000"\n', "thousands or decimals"),
         (lines(X, Y, T, P, P, P), "6 columns"),
         (DIALECTS["pointer events"][:5000], "truncated"),
         (DIALECTS["InkML"][:5000], "truncated"),
     ],
-    ids=["cut", "text", "nan", "header only", "unknown layout", "cut JSON", "cut InkML"],
+    ids=["cut", "text", "nan", "header only", "thousands", "unknown layout", "cut JSON", "cut InkML"],
 )
 def test_a_bad_recording_names_its_cause(score, content, cause):
     result = score(content)

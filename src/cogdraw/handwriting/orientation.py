@@ -39,7 +39,8 @@ def settle_axes(motion: Motion) -> tuple[str, list[str]]:
     hops = hops[np.abs(hops) > 0.18 * size]
     votes = {name: (np.abs(np.angle(hops / way, deg=True)) < 45).sum() for name, way in _RIGHTWARD.items()}
     right = max(votes, key=votes.__getitem__)
-    if votes[right] < _STEADY * max(len(hops), 0.7 * count, 2):
+    advance = (hops / _RIGHTWARD[right]).real.clip(0).sum()
+    if votes[right] < _STEADY * max(len(hops), 0.7 * count, 2) or advance < 0.8 * size:
         return "x,y", ["it is not a row of writing, so x was taken as right and y as up. Give --axes"]
 
     other = "y" if right[-1] == "x" else "x"

@@ -10,6 +10,7 @@ from cogdraw.picture import COLOURS, Shown, font
 
 LEGEND = {"wrong": "stop"}
 _WIDTH_PX, _TALLEST_PX, _MARGIN_PX, _KEY_PX = 1200, 900, 24, 34
+_NARROWEST_PX = 620
 _LEVELS = 24
 _SPEED_COLOURS = cv2.applyColorMap(np.linspace([0], [235], _LEVELS).astype(np.uint8), cv2.COLORMAP_VIRIDIS)[
     :, 0, ::-1
@@ -26,7 +27,8 @@ class WritingPicture(Shown):
 
     @property
     def wide(self) -> bool:
-        return True
+        box = Box.around(self._writing.motion.position)
+        return box.width > 0.8 * box.height
 
     def image(self) -> Image.Image:
         writing, motion = self._writing, self._writing.motion
@@ -34,7 +36,8 @@ class WritingPicture(Shown):
         scale = min((_WIDTH_PX - 2 * _MARGIN_PX) / (box.width or 1), _TALLEST_PX / (box.height or 1))
         points = xy((motion.position.conj() - complex(box.left, box.top)) * scale) + _MARGIN_PX
         fine = (points * 16).astype(np.int32)
-        canvas = np.full((int(box.height * scale) + 2 * _MARGIN_PX + _KEY_PX, _WIDTH_PX, 3), 255, np.uint8)
+        width = max(_NARROWEST_PX, int(box.width * scale) + 2 * _MARGIN_PX)
+        canvas = np.full((int(box.height * scale) + 2 * _MARGIN_PX + _KEY_PX, width, 3), 255, np.uint8)
         cv2.polylines(canvas, np.split(fine, motion.bounds[1:-1]), False, (190, 190, 190), 1, cv2.LINE_AA, 4)
         spans = zip(writing.cuts.start, writing.cuts.end, strict=True)
         inside = np.concatenate([np.arange(0), *(np.arange(start, end - 1) for start, end in spans)])

@@ -64,12 +64,12 @@ def _shape(lines: list[str]) -> _Shape | None:
     titled = False
     for index, line in enumerate(lines[:_HEAD_LINES]):
         # The comma comes late, since it may be the decimal sign.
-        for separator in (";", "\t", None, ","):
+        for separator in (";", "\t", ",", None):
             cells = _cells(line.rstrip(";, \t"), separator)
             if {"x", "y"} <= (named := _header(cells)).keys():
                 return _Shape(index + 1, separator, named)
             if len(cells) >= 2 and all(
-                re.fullmatch(_NUMBER, cell) and not cell.endswith(",") for cell in cells
+                re.fullmatch(_NUMBER, cell) for cell in cells
             ):
                 # Numbers under a header of other names are some other table.
                 headed = titled and len(_cells(lines[index - 1], separator)) == len(cells)
@@ -84,8 +84,17 @@ def resembles(head: str) -> bool:
     return shape is not None and (bool(shape.named) or len(lines) >= _LEAST_LINES)
 
 
+def _with_decimal_points(text: str, separator: str | None) -> str:
+    if separator != ",":
+        return text.replace('"', "").replace(",", ".")
+    quoted = re.findall(r'"(-?[\d.]+,[\d,.]+)"', text)
+    if quoted and all(re.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?", number) for number in quoted):
+        raise InputError(f"the comma in {quoted[0]} could mark thousands or decimals. Save the numbers without it")
+    return re.sub(r'"([^"\n]*)"', lambda cell: cell[1].replace(",", "."), text)
+
+
 def _numbers(text: str, shape: _Shape, columns: list[int] | None) -> Floats:
-    text = text.replace('"', "") if shape.separator == "," else text.replace('"', "").replace(",", ".")
+    text = _with_decimal_points(text, shape.separator)
     lines = text.splitlines()[shape.start :]
     filled = (
         lines
