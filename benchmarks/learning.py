@@ -13,8 +13,9 @@ from pytorch_grad_cam import ScoreCAM
 from pytorch_grad_cam.utils.model_targets import ClassifierOutputTarget
 
 from benchmarks.timing import seconds, use_one_core
+from cogdraw.learning.dataset import Classes
 from cogdraw.learning.epochs import Stage, mixed_precision, run_stage
-from cogdraw.learning.labels import Classes, load_dataset
+from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Workspace
 from cogdraw.learning.pictures import method
 from cogdraw.learning.pictures.fitting import Trainer
@@ -95,7 +96,7 @@ def main() -> None:
         scorer_for("clock"),
         ApiNet(backbone=arguments.backbone, finetune_epochs=15, patience=0),
     )
-    dataset = load_dataset(arguments.data / "clocks", None, scorer.label_columns, Classes(merge_up_to=3))
+    dataset = load_dataset(arguments.data / "clocks", None, scorer, Classes(merge_up_to=3))
     samples = read_samples(dataset, scorer, [settings.picture], 1, print)
     with tempfile.TemporaryDirectory() as scratch:
         trainer = Trainer(

@@ -35,7 +35,7 @@ def test_workers_give_the_same_rows_in_the_same_order(tmp_path):
 def test_a_page_that_kills_its_worker_costs_one_row(tmp_path, monkeypatch, request):
     monkeypatch.setenv("PYTHONPATH", str(request.config.rootpath))
     files = [str(save(np.full((4, 4), level, np.uint8), tmp_path / f"{level}.png")) for level in range(60)]
-    results = list(batch.run(Fragile(), files, jobs=2, pictures=False))
+    results = list(batch.run(Fragile(), files, batch.Cores(2), pictures=False))
     assert [result.file for result in results] == files
     assert [level for level, result in enumerate(results) if result.message != str(level)] == [7, 9]
     assert "died" in results[7].message

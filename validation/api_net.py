@@ -17,7 +17,8 @@ from cogdraw.clock.simulation.graded import graded_plan
 from cogdraw.evaluation import outcomes
 from cogdraw.evaluation.comparison import compare
 from cogdraw.evaluation.harness import BUILT_IN, Tested, cross_validate
-from cogdraw.learning.labels import Classes, load_dataset
+from cogdraw.learning.dataset import Classes
+from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Workspace, parse_methods
 from cogdraw.learning.samples import read_samples
 from cogdraw.learning.splits import make_splits
@@ -66,7 +67,7 @@ def _run(
     """Each row's outcomes on the test parts of `clocks`, and on the real clocks, which are never trained on."""
     scorer, specs = scorer_for("clock"), list(dict.fromkeys([*rows.values(), "ordinal"]))
     methods = parse_methods("clock", specs, settings)
-    own, others = (load_dataset(data, None, scorer.label_columns, rule) for data in (clocks, real))
+    own, others = (load_dataset(data, None, scorer, rule) for data in (clocks, real))
     views = [method.view for method in methods]
     samples = read_samples(replace(own, items=own.items + others.items), scorer, views, None, print)
     is_real = np.array([sample.item in set(others.items) for sample in samples.all])

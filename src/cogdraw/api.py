@@ -79,6 +79,8 @@ def score_files(
     paths: PathLike | Iterable[PathLike],
     *,
     jobs: int | None = None,
+    scheduler: str | None = None,
+    timeout: float | None = None,
     pictures: bool = False,
     **options: Any,
 ) -> Iterator[Result]:
@@ -86,10 +88,12 @@ def score_files(
 
     A page that cannot be read gives a result with the status `error`, and the rest go on.
     Results carry their pictures only if `pictures` is set, so that keeping them all is cheap.
+    `scheduler` is a Dask cluster's address. A small batch, or one with `jobs=1`, runs in this process
+    unless `timeout` is given, in seconds.
     """
     scorer = reader_for(test, **options)
     found = find_inputs(_several(paths), scorer.layout.takes_pictures)
-    return batch.run(scorer, found.files, jobs, pictures)
+    return batch.run(scorer, found.files, batch.Cores(jobs, scheduler, timeout), pictures)
 
 
 def explain(
@@ -105,7 +109,10 @@ def explain(
 
     reader = explainers(_several(models), reference, **options)
     return batch.run(
-        reader, find_inputs(_several(paths), reader.layout.takes_pictures).files, jobs, pictures=True
+        reader,
+        find_inputs(_several(paths), reader.layout.takes_pictures).files,
+        batch.Cores(jobs),
+        pictures=True,
     )
 
 

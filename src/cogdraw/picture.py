@@ -124,6 +124,10 @@ class Shown(ABC):
     def wide(self) -> bool:
         """Whether it needs the whole width of a page."""
 
+    def without_marks(self) -> "Shown":
+        """For a rater who must not see what the machine found."""
+        return self
+
     def _encoded(self, kind: str) -> bytes:
         buffer = io.BytesIO()
         self.image().save(buffer, kind, quality=80)
@@ -184,10 +188,21 @@ class Picture(Shown):
 
     def beside(self, panels: Sequence[Panel]) -> "Picture":
         """This picture, followed by more panels of the same drawing."""
-        wider = copy.copy(self)
-        vars(wider).pop("jpeg", None)
-        wider._panels = [*self._panels, *panels]
-        return wider
+        return self._showing([*self._panels, *panels])
+
+    def without_marks(self) -> "Picture":
+        return self._showing([Panel()])
+
+    def _showing(self, panels: Sequence[Panel]) -> "Picture":
+        _ = self._background  # Worked out first, so that both pictures share it.
+        other = copy.copy(self)
+        vars(other).pop("jpeg", None)
+        other._panels = panels
+        return other
+
+    @cached_property
+    def _background(self) -> Pixels:
+        return cv2.bitwise_not(self._cut_out(self._frame, self._drawings))
 
     def _heated(self, background: Pixels, heat: Heat) -> Pixels:
         side = heat.frame.side_px
@@ -221,9 +236,7 @@ class Picture(Shown):
         return image
 
     def image(self) -> Image.Image:
-        background = cv2.cvtColor(
-            cv2.bitwise_not(self._cut_out(self._frame, self._drawings)), cv2.COLOR_GRAY2RGB
-        )
+        background = cv2.cvtColor(self._background, cv2.COLOR_GRAY2RGB)
         count = len(self._panels)
         size = SIDE_PX * min(count, _PANELS_ACROSS), SIDE_PX * math.ceil(count / _PANELS_ACROSS)
         sheet = Image.new("RGB", size, "white")

@@ -54,6 +54,22 @@ class Prediction:
     explanation: Explanation | None = None
 
 
+@dataclass(frozen=True)
+class Kept:
+    """A page or a recording as a study stores it, and its picture without marks."""
+
+    kind: str
+    data: bytes
+    file_px_per_px: float | None
+    mm_per_px: float | None
+    plain: bytes | None
+
+
+def cell(value: Cell | tuple[int, ...]) -> Cell:
+    """A list of numbers is separated by spaces."""
+    return (" ".join(map(str, value)) or None) if isinstance(value, tuple) else value
+
+
 @dataclass(frozen=True, kw_only=True)
 class Result:
     """One page's row. A value that was not measured is None, never 0."""
@@ -72,6 +88,7 @@ class Result:
     #: Why a person should look, the gravest reason first.
     doubts: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     picture: "Shown | None" = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
+    kept: Kept | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
 
     @classmethod
     @cache
@@ -90,10 +107,9 @@ class Result:
         return ()
 
     def row(self, columns: Sequence[str] = ()) -> dict[str, Cell]:
-        """The columns as a table holds them; a list of numbers is separated by spaces."""
+        """The columns as a table holds them."""
         columns = columns or self.columns() + MODEL_COLUMNS * bool(self.predictions)
-        values = ((name, getattr(self, name)) for name in columns)
-        return {name: (" ".join(map(str, v)) or None) if isinstance(v, tuple) else v for name, v in values}
+        return {name: cell(getattr(self, name)) for name in columns}
 
     def _repr_png_(self) -> bytes | None:
         return None if self.picture is None else self.picture._repr_png_()

@@ -64,6 +64,8 @@ class Scorer(Reader, Protocol):
     scales: ClassVar[dict[str, int]]
     #: For a scale of 0 or 1, the column that holds the probability of a 1.
     probability_columns: ClassVar[dict[str, str]]
+    #: What a person rates, and the scores that they may give. The first is the main one.
+    rated: ClassVar[dict[str, tuple[int, ...]]]
 
     def signs(self, result: Any) -> dict[str, float]:
         """The measures of one of its results, as signs of impairment."""

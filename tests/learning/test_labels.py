@@ -5,7 +5,9 @@ import pytest
 import xlsxwriter
 
 from cogdraw.errors import UsageError
-from cogdraw.learning.labels import Classes, load_dataset
+from cogdraw.learning.dataset import Classes
+from cogdraw.learning.labels import load_dataset
+from cogdraw.registry import scorer_for
 from tests.drawings import save
 
 
@@ -17,7 +19,7 @@ def folder(tmp_path):
 
 
 def _load(path, label=None, **classes):
-    return load_dataset(path, label, ["shulman"], Classes(**classes))
+    return load_dataset(path, label, scorer_for("clock"), Classes(**classes))
 
 
 def _read(folder, content, **options):

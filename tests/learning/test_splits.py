@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cogdraw.errors import UsageError
-from cogdraw.learning.labels import Dataset, Item
+from cogdraw.learning.dataset import Dataset, Item
 from cogdraw.learning.samples import Samples, read_samples
 from cogdraw.learning.splits import make_splits, rarest
 from cogdraw.registry import scorer_for

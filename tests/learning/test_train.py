@@ -219,7 +219,8 @@ class TestWithPyTorch:
     def test_a_frozen_backbone_does_not_change_and_the_top_stage_frees_two_blocks(
         self, torch, rated, tmp_path
     ):
-        from cogdraw.learning.labels import Classes, load_dataset
+        from cogdraw.learning.dataset import Classes
+        from cogdraw.learning.labels import load_dataset
         from cogdraw.learning.method import Workspace
         from cogdraw.learning.pictures.fitting import Trainer
         from cogdraw.learning.samples import read_samples
@@ -230,7 +231,7 @@ class TestWithPyTorch:
             replace(method.settings, head_epochs=1, finetune_epochs=1, epochs=2),
             scorer_for("clock"),
         )
-        samples = read_samples(load_dataset(rated, None, [], Classes()), scorer, [method.view], 1, print)
+        samples = read_samples(load_dataset(rated, None, scorer, Classes()), scorer, [method.view], 1, print)
         trainer = Trainer(settings, samples, samples, Workspace(scorer, "shulman", 0, tmp_path, print))
 
         def changed_by(stage):

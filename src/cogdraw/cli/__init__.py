@@ -5,14 +5,23 @@ from typing import Annotated
 
 import typer
 
-from cogdraw.cli import learning, scoring
+from cogdraw.cli import cohort, learning, scoring, study
 from cogdraw.errors import CogdrawError
 from cogdraw.output import terminal
 from cogdraw.version import __version__
 
 # A traceback's local variables would show patients' file names and pixels.
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (scoring.score, learning.evaluate, learning.train, scoring.explain):
+for command in (
+    scoring.score,
+    learning.evaluate,
+    learning.train,
+    scoring.explain,
+    study.serve,
+    study.export,
+    study.remove,
+    cohort.cohort,
+):
     app.command()(command)
 
 

@@ -47,6 +47,10 @@ def evaluate(
     out: Annotated[Path, Option(help="A folder for the report.")] = Path("evaluation"),
     model: options.Model = None,
     label: options.LabelColumn = None,
+    rater: options.Rater = None,
+    against: Annotated[
+        str | None, Option(help="With --rater: compare this second rater with the first.")
+    ] = None,
     scale: options.Scale = None,
     merge_up_to: options.MergeUpTo = None,
     only: options.Only = None,
@@ -86,6 +90,8 @@ def evaluate(
         out=out,
         model=model,
         label=label,
+        rater=rater,
+        against=against,
         scale=scale,
         merge_up_to=merge_up_to,
         only=_classes(only),
@@ -117,6 +123,7 @@ def train(
         str | None, Option(help=f"{_METHODS}.", show_default="ordinal; kinematics for handwriting")
     ] = None,
     label: options.LabelColumn = None,
+    rater: options.Rater = None,
     scale: options.Scale = None,
     merge_up_to: options.MergeUpTo = None,
     only: options.Only = None,
@@ -143,6 +150,7 @@ def train(
         out,
         method,
         label=label,
+        rater=rater,
         scale=scale,
         merge_up_to=merge_up_to,
         only=_classes(only),

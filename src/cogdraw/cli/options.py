@@ -18,9 +18,13 @@ Jobs = Annotated[int | None, Option(min=1, help="Cores to read the drawings with
 Model = Annotated[Path | None, Option(help="A folder that `cogdraw train` wrote.")]
 
 Data = Annotated[
-    Path, Argument(metavar="DATA", help="A folder with a sub-folder for each label, or a table of labels.")
+    Path,
+    Argument(
+        metavar="DATA", help="A folder with a sub-folder for each label, a table of labels, or a study."
+    ),
 ]
 LabelColumn = Annotated[str | None, Option(help="The table's column of labels.", show_default="label")]
+Rater = Annotated[str | None, Option(help="For a study: this rater's scores, and not the agreed ones.")]
 Scale = Annotated[str | None, Option(help="The score column that the labels are on, such as moca_clock.")]
 MergeUpTo = Annotated[int | None, Option(help="Make this score and all below it one class.")]
 Only = Annotated[str | None, Option(help="Keep only these classes, such as 4,5.")]

@@ -1,8 +1,9 @@
 """`cogdraw score` and `cogdraw explain`."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
@@ -16,44 +17,82 @@ from cogdraw.errors import UsageError
 from cogdraw.inputs.find import find_inputs
 from cogdraw.output import tables, terminal
 from cogdraw.result import Result
-from cogdraw.scorer import Reader
+from cogdraw.scorer import Layout, Reader
 
 
-def _run(
-    reader: Reader,
-    paths: list[str],
-    out: Path | None,
-    report: Path | None,
-    jobs: int | None,
-    loops: Path | None = None,
-) -> None:
-    layout = reader.layout
-    if loops is not None and (not layout.detail_columns or loops.resolve() == (out and out.resolve())):
-        raise UsageError("--loops is for the handwriting test, and needs a file of its own")
-    found = find_inputs(paths, layout.takes_pictures)
+@dataclass(frozen=True)
+class _Outputs:
+    out: Path | None = None
+    report: Path | None = None
+    loops: Path | None = None
+    study: Path | None = None
+    #: For the study: whose each drawing is.
+    participants: Path | None = None
+    pattern: str | None = None
+
+    def __post_init__(self) -> None:
+        files = [path.resolve() for path in (self.out, self.loops, self.study) if path is not None]
+        if len(set(files)) < len(files):
+            raise UsageError("--out, --loops and --study each need a file of their own")
+        if (self.participants or self.pattern) and (
+            self.study is None or (self.participants and self.pattern)
+        ):
+            raise UsageError("give --participants or --pattern, together with --study")
+
+
+def _sinks(
+    stack: ExitStack, to: _Outputs, layout: Layout, files: Sequence[str]
+) -> Iterator[Callable[[Result], object]]:
+    if to.report is not None:
+        from cogdraw.output.report import open_report
+
+        yield stack.enter_context(open_report(to.report, layout))
+    if to.out is not None:
+        yield stack.enter_context(tables.open_table(to.out, layout.columns, files))
+    elif to.study is None:
+        yield stack.enter_context(terminal.open_stdout(layout))
+    if to.loops is not None:
+        if not layout.detail_columns:
+            raise UsageError("--loops is for the handwriting test")
+        add = stack.enter_context(tables.open_table(to.loops, layout.detail_columns, files))
+        yield lambda result: [add(loop) for loop in result.details]
+
+
+def _results(
+    stack: ExitStack, to: _Outputs, reader: Reader, files: Sequence[str], cores: batch.Cores
+) -> Iterator[Result]:
+    if to.study is None:
+        return batch.run(reader, files, cores, pictures=to.report is not None)
+    from cogdraw.study import adding, database, visits
+
+    whose = (
+        visits.by_pattern(to.pattern, files)
+        if to.pattern
+        else to.participants and visits.by_table(to.participants, files)
+    )
+    if whose and (nobodys := [file for file in files if whose(file, 1) is None]):
+        terminal.say(f"Files with no participant: {len(nobodys):,}, such as {nobodys[0]}")
+    study = stack.enter_context(database.open_study(to.study, create=True))
+    return adding.score_into(
+        study, reader, files, whose, cores, to.report is not None, afresh=to.loops is not None
+    )
+
+
+def _run(reader: Reader, paths: list[str], to: _Outputs, cores: batch.Cores) -> None:
+    found = find_inputs(paths, reader.layout.takes_pictures)
     statuses: Counter[str] = Counter()
-    # Outputs are opened first, so that a bad path is refused before the work and not after it.
     with ExitStack() as stack:
-        sinks: list[Callable[[Result], object]] = []
-        if report is not None:
-            from cogdraw.output.report import open_report
-
-            sinks.append(stack.enter_context(open_report(report, layout)))
-        table = (
-            terminal.open_stdout(layout)
-            if out is None
-            else tables.open_table(out, layout.columns, found.files)
-        )
-        sinks.append(stack.enter_context(table))
-        if loops is not None:
-            add = stack.enter_context(tables.open_table(loops, layout.detail_columns, found.files))
-            sinks.append(lambda result: [add(loop) for loop in result.details])
-        results = batch.run(reader, found.files, jobs, pictures=report is not None)
-        for result in terminal.with_progress(results, len(found.files)):
+        # Outputs are opened first, so that a bad path is refused before the work and not after it.
+        sinks = list(_sinks(stack, to, reader.layout, found.files))
+        for result in terminal.with_progress(
+            _results(stack, to, reader, found.files, cores), len(found.files)
+        ):
             statuses[result.status] += 1
             for sink in sinks:
                 sink(result)
-    terminal.summarise(statuses, found.passed_over, [out, loops, report and report / "index.html"])
+    terminal.summarise(
+        statuses, found.passed_over, [to.out, to.loops, to.study, to.report and to.report / "index.html"]
+    )
     raise typer.Exit(1 if statuses["error"] else 0)
 
 
@@ -65,6 +104,13 @@ def score(
     loops: Annotated[
         Path | None, Option(help="Handwriting: a second table, with a row for each loop.")
     ] = None,
+    study: Annotated[Path | None, Option(help="A study file to add to, which is made if it is new.")] = None,
+    participants: Annotated[
+        Path | None, Option(help="With --study: a table of file, participant and visit.")
+    ] = None,
+    pattern: Annotated[
+        str | None, Option(help="With --study: how files are named, such as {participant}_{visit}.")
+    ] = None,
     model: options.Model = None,
     time: options.Time = None,
     method: Annotated[
@@ -73,6 +119,8 @@ def score(
     ] = None,
     tolerances: options.Tolerances = None,
     jobs: options.Jobs = None,
+    scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Score on this Dask cluster.")] = None,
+    timeout: Annotated[float, Option(min=1, help="Seconds after which a page is given up.")] = 60,
     axes: options.Axes = None,
     time_unit: options.TimeUnit = None,
     units_per_mm: options.UnitsPerMm = None,
@@ -84,7 +132,12 @@ def score(
     paths = [*(paths or []), *([str(registry.examples_of(test))] if examples else [])]
     if not paths:
         raise UsageError("name the files or folders to score, or try --examples")
-    _run(reader, paths, out, report, jobs, loops)
+    _run(
+        reader,
+        paths,
+        _Outputs(out, report, loops, study, participants, pattern),
+        batch.Cores(jobs, scheduler, timeout),
+    )
 
 
 def explain(
@@ -113,7 +166,6 @@ def explain(
     _run(
         explainers(model, reference, label, terminal.say, **options.of_the_scorer(locals())),
         paths,
-        None,
-        out,
-        jobs,
+        _Outputs(report=out),
+        batch.Cores(jobs),
     )

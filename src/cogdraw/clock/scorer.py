@@ -64,6 +64,14 @@ class ClockScorer(Scorer):
         "rouleau_numerals": 4,
         "rouleau_hands": 4,
     }
+    rated: ClassVar[dict[str, tuple[int, ...]]] = {
+        "shulman": (0, 1, 2, 3, 4, 5),
+        "moca_contour": (0, 1),
+        "moca_numbers": (0, 1),
+        "moca_hands": (0, 1),
+        "minicog_clock": (0, 2),
+        "rouleau": tuple(range(11)),
+    }
     probability_columns: ClassVar[dict[str, str]] = {}
 
     @property

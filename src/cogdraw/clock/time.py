@@ -5,6 +5,9 @@ from dataclasses import dataclass
 
 from cogdraw.errors import UsageError
 
+_HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
+_MINUTES = {5: "five", 10: "ten", 15: "a quarter", 20: "twenty", 25: "twenty-five", 30: "half"}
+
 
 @dataclass(frozen=True)
 class Time:
@@ -21,6 +24,15 @@ class Time:
 
     def __str__(self) -> str:
         return f"{self.hour}:{self.minute:02}"
+
+    @property
+    def spoken(self) -> str:
+        """As an examiner says it. In figures it would give away where the minute hand goes."""
+        minutes = min(self.minute, 60 - self.minute)
+        hour = _HOURS[(self.hour - (self.minute <= 30)) % 12]
+        if not minutes:
+            return f"{hour} o'clock"
+        return f"{_MINUTES.get(minutes, f'{minutes} minutes')} {'past' if self.minute <= 30 else 'to'} {hour}"
 
     @property
     def hour_hand_at(self) -> float:

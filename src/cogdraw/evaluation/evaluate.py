@@ -10,11 +10,13 @@ import numpy as np
 from cogdraw.errors import UsageError
 from cogdraw.evaluation import outcomes, report
 from cogdraw.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
-from cogdraw.learning.labels import Classes, Label, load_dataset
+from cogdraw.learning.dataset import Classes, Label
+from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Workspace, parse_methods, scratch_in
 from cogdraw.learning.samples import Indices, Progress, Samples, read_samples
 from cogdraw.learning.splits import check_scheme, make_splits
 from cogdraw.learning.with_model import WithModels, with_models
+from cogdraw.output.report import check_replaceable
 from cogdraw.registry import default_method, scorer_for
 from cogdraw.scorer import Reader, Scorer
 
@@ -68,6 +70,8 @@ def evaluate(
     out: PathLike | None = None,
     model: PathLike | None = None,
     label: str | None = None,
+    rater: str | None = None,
+    against: str | None = None,
     scale: str | None = None,
     merge_up_to: int | None = None,
     only: Sequence[Label] = (),
@@ -89,22 +93,26 @@ def evaluate(
     reader: Reader = scorer if model is None else with_models(test, [model], **options)
     if isinstance(reader, WithModels) and merge_up_to is None:
         merge_up_to = reader.saved[0].manifest.merge_up_to
-    if not scorer.scales and model is None:  # There is no built-in verdict to test.
+    if not scorer.scales and model is None and against is None:  # There is no built-in verdict to test.
         methods = methods or [default_method(test)]
         if BUILT_IN in methods:
             raise UsageError(f"the {test} test has no built-in score. Name a method to train")
+    if against is not None and (rater is None or methods or model):
+        raise UsageError(
+            "--against compares two raters. Name the first with --rater, and give no --method or --model"
+        )
     trained = parse_methods(test, [name for name in methods if name != BUILT_IN], settings)
     splits = splits or next((m.module.SPLITS for m in trained if hasattr(m.module, "SPLITS")), "50/25/25")
     check_scheme(splits)
     folder = None if out is None else Path(out)
     if folder is not None:
-        report.check_replaceable(folder)
+        check_replaceable(folder, [report.FIGURES, report.ROWS])
 
     rule = Classes(merge_up_to, tuple(only))
     dataset = load_dataset(
-        Path(data), label, scorer.label_columns, rule, trained[0].read_folder if trained else None
+        Path(data), label, scorer, rule, trained[0].read_folder if trained else None, (rater, against)
     )
-    with_rubric = BUILT_IN in methods or (model is None and not methods)
+    with_rubric = BUILT_IN in methods or (model is None and not methods and against is None)
     scale = scorer.scale_for(dataset.label_name, scale)
     if with_rubric:
         outcomes.check_comparable([item.label for item in dataset.items], scorer, scale)
@@ -123,6 +131,8 @@ def evaluate(
             tests = [split.test for split in made] or [np.arange(len(samples))]
             place = 0 if not methods or methods[0] == BUILT_IN else len(tested)
             tested.insert(place, _built_in(scorer, samples, tests, scale, rule))
+        if against is not None:
+            tested.append(Tested(f"{against} against {rater}", outcomes.of_second_rater(samples, rule), {}))
         if isinstance(reader, WithModels):
             tested.append(_saved_model(reader, samples))
         notes = _notes(samples, tested, reader, bool(made))

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cogdraw.geometry import Floats
-from cogdraw.learning.labels import Label
+from cogdraw.learning.dataset import Label
 from cogdraw.learning.samples import Indices
 
 NAMES = (

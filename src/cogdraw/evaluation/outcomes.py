@@ -7,7 +7,7 @@ import numpy as np
 from cogdraw.errors import UsageError
 from cogdraw.evaluation.metrics import Outcomes
 from cogdraw.geometry import Floats
-from cogdraw.learning.labels import Classes, Label
+from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.samples import Indices, Samples
 from cogdraw.learning.with_model import UNSURE
 from cogdraw.scorer import Scorer
@@ -77,4 +77,14 @@ def of_rubric(
     doubts = np.array([len(result.doubts) for result in results])
     return _outcomes(
         samples, tests, classes, said, np.tile(ranking[:, None], len(classes) - 1), probability, doubts
+    )
+
+
+def of_second_rater(samples: Samples, rule: Classes) -> Outcomes:
+    given = [int(sample.item.second_label or 0) for sample in samples.all]
+    said = [rule.of(score) for score in given]
+    classes, count = tuple(sorted({*samples.classes, *said})), len(samples)
+    ranking = np.tile(np.array(given, float)[:, None], len(classes) - 1)
+    return _outcomes(
+        samples, [np.arange(count)], classes, said, ranking, np.full(count, np.nan), np.zeros(count, int)
     )

@@ -1,13 +1,12 @@
 """The evaluation's plots, as one picture for each scorer or method."""
 
-import io
+from functools import partial
 
 import numpy as np
-from matplotlib import rc_context
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 
 from cogdraw.evaluation.metrics import Outcomes, Roc
+from cogdraw.output.plotting import plotted
 from cogdraw.picture import COLOURS
 
 _PALETTE = list(COLOURS.values())
@@ -86,13 +85,4 @@ def _review(axes: Axes, outcomes: Outcomes) -> None:
 
 def plots(outcomes: Outcomes) -> bytes:
     """A PNG."""
-    # A class's name is text, even with dollar signs in it.
-    with rc_context(
-        {"text.parse_math": False, "axes.titlesize": 11, "axes.spines.top": False, "axes.spines.right": False}
-    ):
-        figure = Figure(figsize=(13, 3.3), layout="constrained")
-        for axes, draw in zip(figure.subplots(1, 4), (_confusion, _roc, _calibration, _review), strict=True):
-            draw(axes, outcomes)
-        content = io.BytesIO()
-        figure.savefig(content, format="png", dpi=110)
-    return content.getvalue()
+    return plotted([partial(draw, outcomes=outcomes) for draw in (_confusion, _roc, _calibration, _review)])

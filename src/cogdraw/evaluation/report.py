@@ -1,6 +1,5 @@
 """An evaluation as files: a self-contained page, its figures as JSON, and a row for each drawing."""
 
-import base64
 import json
 from contextlib import ExitStack
 from dataclasses import asdict
@@ -11,12 +10,11 @@ import numpy as np
 from markupsafe import Markup
 
 from cogdraw import batch
-from cogdraw.errors import UsageError
 from cogdraw.evaluation.harness import Evaluation, Tested
 from cogdraw.evaluation.metrics import NAMES
 from cogdraw.evaluation.plots import plots
 from cogdraw.output.atomic import replacing
-from cogdraw.output.report import card, earlier_pages, render
+from cogdraw.output.report import card, render
 from cogdraw.output.tables import write_csv_row
 from cogdraw.scorer import Reader
 
@@ -124,7 +122,7 @@ def _gallery(evaluation: Evaluation, reader: Reader, jobs: int | None) -> tuple[
             )
     shown = sorted(gravity, key=lambda index: -gravity[index])[:_GALLERY]
     items = [evaluation.samples.all[index].item for index in shown]
-    results = batch.run_pages(reader, [(item.file, item.page) for item in items], jobs, pictures=True)
+    results = batch.run_tasks(reader, (item.task for item in items), batch.Cores(jobs), pictures=True)
     cards = [
         Markup(card(result, f"Label: {item.label}. {'; '.join(verdicts[index])}"))
         for index, item, result in zip(shown, items, results, strict=True)
@@ -132,19 +130,8 @@ def _gallery(evaluation: Evaluation, reader: Reader, jobs: int | None) -> tuple[
     return cards, len(gravity)
 
 
-def _pictures(tested: Tested) -> list[str]:
-    pngs = [plots(tested.outcomes), *([tested.supplement.png] if tested.supplement else [])]
-    return [base64.b64encode(png).decode() for png in pngs]
-
-
-def check_replaceable(folder: Path) -> None:
-    """Its files may replace an earlier evaluation's, and nothing else."""
-    if folder.is_dir() and not earlier_pages(folder):
-        for name in (FIGURES, ROWS):
-            if (folder / name).exists():
-                raise UsageError(
-                    f"{folder / name} is not cogdraw's, and would be lost. Give --out another folder"
-                )
+def _pictures(tested: Tested) -> list[bytes]:
+    return [plots(tested.outcomes), *([tested.supplement.png] if tested.supplement else [])]
 
 
 def write(evaluation: Evaluation, reader: Reader, folder: Path, jobs: int | None) -> None:

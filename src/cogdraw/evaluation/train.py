@@ -13,8 +13,9 @@ from cogdraw.errors import UsageError
 from cogdraw.evaluation import outcomes
 from cogdraw.evaluation.harness import Tested, cross_validate
 from cogdraw.learning import splits
+from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.folder import FORMAT, Manifest, check_replaceable, save_model
-from cogdraw.learning.labels import Classes, Label, load_dataset
+from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Fitted, Method, Workspace, parse_methods, scratch_in
 from cogdraw.learning.samples import Progress, Samples, read_samples
 from cogdraw.output.report import render
@@ -60,6 +61,7 @@ def train(
     method: str | None = None,
     *,
     label: str | None = None,
+    rater: str | None = None,
     scale: str | None = None,
     merge_up_to: int | None = None,
     only: Sequence[Label] = (),
@@ -76,7 +78,7 @@ def train(
         raise UsageError("train takes one value for each setting. To compare several, use evaluate")
     check_replaceable(folder)
     dataset = load_dataset(
-        Path(data), label, scorer.label_columns, Classes(merge_up_to, tuple(only)), chosen.read_folder
+        Path(data), label, scorer, Classes(merge_up_to, tuple(only)), chosen.read_folder, (rater, None)
     )
     with scratch_in(folder) as scratch:
         samples = read_samples(dataset, scorer, [chosen.view], jobs, progress, scorer.audit)

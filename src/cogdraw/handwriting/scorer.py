@@ -31,6 +31,7 @@ class HandwritingScorer(Scorer):
     pen: PenOptions
 
     scales: ClassVar[dict[str, int]] = {}
+    rated: ClassVar[dict[str, tuple[int, ...]]] = {"usable": (0, 1)}
     probability_columns: ClassVar[dict[str, str]] = {}
 
     @property

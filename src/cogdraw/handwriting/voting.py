@@ -1,7 +1,7 @@
 """What an evaluation adds for the network: the paper's Table 1, and DeepSHAP pooled over the folds."""
 
-import io
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from cogdraw.picture import COLOURS
 
 #: Loops differ in length, so their SHAP values are pooled over this many equal parts of each.
 _PARTS = 20
+_CHANNELS = ("Vx", "Vy")
 _EXPLAINED_PER_RECORDING, _BACKGROUND = 8, 16
 
 
@@ -53,31 +54,30 @@ def _rates(said: NDArray[np.bool_], truth: Floats) -> dict[str, float]:
 
 
 def _plot(shap: Floats, classes: Floats, samples: Samples) -> bytes:
-    from matplotlib.figure import Figure
+    from cogdraw.output.plotting import Plot, plotted
 
-    figure = Figure(figsize=(13, 3.1), layout="constrained")
-    sizes, *signed = figure.subplots(1, 3)
-    along = (np.arange(_PARTS) + 0.5) * 100 / _PARTS
-    for channel, (name, axes) in enumerate(zip(("Vx", "Vy"), signed, strict=True)):
-        sizes.plot(
-            along, np.abs(shap[:, channel]).mean(0), label=name, color=COLOURS[("right", "part")[channel]]
+    def curves(title: str, by_name: dict[str, Floats]) -> Plot:
+        def draw(axes: Any) -> None:
+            for (name, values), role in zip(by_name.items(), ("outline", "wrong"), strict=True):
+                axes.plot((np.arange(_PARTS) + 0.5) * 100 / _PARTS, values, label=name, color=COLOURS[role])
+            axes.axhline(0, color="grey", linewidth=0.6)
+            axes.set(title=title, xlabel="Time through the loop (%)")
+            axes.legend(frameon=False)
+
+        return draw
+
+    plots = [
+        curves(
+            f"Mean size of SHAP values, {len(shap)} test loops",
+            dict(zip(_CHANNELS, np.abs(shap).mean(0), strict=True)),
         )
-        for index, label in enumerate(samples.classes):
-            axes.plot(
-                along,
-                shap[classes == index, channel].mean(0),
-                label=str(label).replace("$", ""),
-                color=COLOURS[("outline", "wrong")[index]],
-            )
-        axes.axhline(0, color="grey", linewidth=0.6)
-        axes.set(title=f"{name}: mean SHAP value, by the writer's class")
-    sizes.set(title=f"Mean size of SHAP values, {len(shap)} test loops")
-    for axes in (sizes, *signed):
-        axes.set(xlabel="Time through the loop (%)")
-        axes.legend(frameon=False)
-    content = io.BytesIO()
-    figure.savefig(content, format="png", dpi=110)
-    return content.getvalue()
+    ]
+    for channel, name in enumerate(_CHANNELS):
+        by_class = {
+            str(label): shap[classes == index, channel].mean(0) for index, label in enumerate(samples.classes)
+        }
+        plots.append(curves(f"{name}: mean SHAP value, by the writer's class", by_class))
+    return plotted(plots, across=3)
 
 
 def summarise(notes: Sequence[dict[str, Floats]], samples: Samples) -> Supplement:
@@ -97,5 +97,5 @@ def summarise(notes: Sequence[dict[str, Floats]], samples: Samples) -> Supplemen
         "Per person, hard voting": _rates(np.where(hard == 0.5, soft, hard) > 0.5, people[:, 0]),
     }
     shap, classes = (np.concatenate([note[name] for note in notes]) for name in ("shap", "shap_classes"))
-    pooled = dict(zip(("Vx", "Vy"), np.abs(shap).mean(0).tolist(), strict=True))
+    pooled = dict(zip(_CHANNELS, np.abs(shap).mean(0).tolist(), strict=True))
     return Supplement(table, {"mean_absolute_shap": pooled}, _plot(shap, classes, samples))

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cogdraw.errors import UsageError
-from cogdraw.learning.labels import Label
+from cogdraw.learning.dataset import Label
 from cogdraw.learning.method import SCRATCH, Model
 from cogdraw.output.atomic import replacing
 from cogdraw.registry import METHODS

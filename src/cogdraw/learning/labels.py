@@ -1,65 +1,25 @@
-"""DATA: drawings with a site's labels, from a folder of folders or from a table."""
+"""DATA: drawings with a site's labels, from a folder of folders, a table or a study."""
 
 import os
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cached_property
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from cogdraw.errors import InputError, UsageError
 from cogdraw.inputs import load
+from cogdraw.inputs.cells import BLANKS
 from cogdraw.inputs.find import inputs_below
+from cogdraw.inputs.join import FileIndex
 from cogdraw.inputs.table import Row, Table, column_key, read_table
+from cogdraw.learning.dataset import Classes, Dataset, Item, Label
+from cogdraw.learning.rated import from_study
+from cogdraw.scorer import Scorer
+from cogdraw.study.database import is_study
 
-Label = int | str
 _WORDS = {"fail": 0, "failed": 0, "false": 0, "no": 0, "pass": 1, "passed": 1, "true": 1, "yes": 1}
-_HEALTHY = {"control", "controls", "ctrl", "hc", "cn", "nc", "healthy", "normal", "typical", "negative"}
-_NO_LABEL = {"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."}
-
-
-@dataclass(frozen=True)
-class Item:
-    file: str
-    page: int
-    label: Label
-    participant: str | None = None
-    age: float | None = None
-
-
-@dataclass(frozen=True)
-class Dataset:
-    items: tuple[Item, ...]
-    #: The column that the labels came from.
-    label_name: str = "label"
-    #: Each labelled drawing that could not be used, and why.
-    problems: tuple[str, ...] = ()
-    notes: tuple[str, ...] = ()
-    #: What makes any figure from these data suspect. Only the duplicates name files.
-    shortcuts: tuple[str, ...] = ()
-    duplicates: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Classes:
-    """How labels become classes."""
-
-    #: This score and all below it are one class, which takes this score.
-    merge_up_to: int | None = None
-    #: Other classes are left out.
-    only: tuple[Label, ...] = ()
-
-    def of(self, label: Label) -> Label:
-        return (
-            max(label, self.merge_up_to) if isinstance(label, int) and self.merge_up_to is not None else label
-        )
-
-
-def in_order(labels: Iterable[Label]) -> tuple[Label, ...]:
-    """Scores rise. Among names the healthy come first, so that the higher class is the one screened for."""
-    return tuple(sorted(set(labels), key=lambda label: (label not in _HEALTHY, label)))
 
 
 def parse_label(text: str) -> Label:
@@ -103,42 +63,23 @@ def _from_folders(folder: Path) -> Dataset:
     return Dataset(tuple(items), problems=tuple(problems))
 
 
-def _name_key(name: str) -> str:
-    return unicodedata.normalize("NFC", name).casefold()
-
-
 class _Files:
-    """Finds the file that a table names: by its path, or by its name alone where that is unique."""
+    """Finds the file that a table names, from the table's folder or anywhere below it."""
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
 
     @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        index = defaultdict(list)
-        for file in inputs_below(self._folder).files:
-            path = Path(file)
-            # A spreadsheet turns the name 007 into the number 7.
-            number = [str(int(path.stem))] if path.stem.isdecimal() else []
-            for key in {_name_key(path.name), _name_key(path.stem), *number}:
-                index[key].append(file)
-        return index
+    def _below(self) -> FileIndex:
+        return FileIndex(inputs_below(self._folder).files)
 
-    def candidates(self, named: str) -> list[str]:
-        # A score table guards a name that starts like a formula with an apostrophe.
+    def find(self, named: str, where: str) -> str | None:
         accents = (unicodedata.normalize("NFC", named), unicodedata.normalize("NFD", named))
-        for spelling in (named, *accents, named.replace("\\", "/"), named.removeprefix("'")):
+        for spelling in (named, *accents, named.replace("\\", "/")):
             for place in (os.path.join(self._folder, spelling), spelling):  # noqa: PTH118
                 if os.path.isfile(place):  # noqa: PTH113
-                    return [os.path.normpath(place)]
-        # With a folder that does not match, a file of the same name may well be another person's.
-        path = PurePosixPath(_name_key(named.replace("\\", "/")))
-        matches = self._by_name.get(path.name, [])
-        return [
-            file
-            for file in matches
-            if Path(_name_key(file)).parent.parts[::-1][: len(path.parent.parts)] == path.parent.parts[::-1]
-        ]
+                    return os.path.normpath(place)
+        return self._below.find(named, where)
 
 
 def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
@@ -154,7 +95,7 @@ def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
 def _age(row: Row, where: str) -> float | None:
     text = row.cells.get("age", "")
     try:
-        return None if text.casefold() in _NO_LABEL else float(text.replace(",", ".").removesuffix("+"))
+        return None if text.casefold() in BLANKS else float(text.replace(",", ".").removesuffix("+"))
     except ValueError:
         raise UsageError(f"{where}: the age {text!r} is not a number. Correct it or leave it empty") from None
 
@@ -162,21 +103,19 @@ def _age(row: Row, where: str) -> float | None:
 def _item(row: Row, label: Label, files: _Files, where: str) -> Item | str:
     """The row's drawing, or why it has none."""
     named = row.cells["file"]
-    found = files.candidates(named) if named else []
-    if len(found) > 1:
-        raise UsageError(f"{where}: {named} could be {found[0]} or {found[1]}. Give its path")
-    if not found:
+    found = files.find(named, where)
+    if found is None:
         return f"{where}: {named} was not found" if named else f"{where}: there is a label but no file"
     page = parse_label(row.cells.get("page") or "1")
     try:
-        pages = load.count_pages(Path(found[0]))
+        pages = load.count_pages(Path(found))
     except InputError as error:
         return f"{where}: {named}: {error}"
     if pages > 1 and not row.cells.get("page"):
         raise UsageError(f"{where}: {named} has {pages} pages. Say which in a column called page")
     if not isinstance(page, int) or not 1 <= page <= pages:
         return f"{where}: {named} has no page {page}"
-    return Item(found[0], page, label, row.cells.get("participant", "").casefold() or None, _age(row, where))
+    return Item(found, page, label, row.cells.get("participant", "").casefold() or None, _age(row, where))
 
 
 def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
@@ -185,7 +124,7 @@ def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
     labelled = [
         (row, parse_label(row.cells[column]))
         for row in table.rows
-        if row.cells[column].casefold() not in _NO_LABEL
+        if row.cells[column].casefold() not in BLANKS
     ]
     numbers = sum(isinstance(label, int) for _, label in labelled)
     items: dict[tuple[str, int], Item] = {}
@@ -214,13 +153,18 @@ def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
 def load_dataset(
     data: Path,
     label: str | None,
-    usual_columns: Sequence[str],
+    scorer: Scorer,
     classes: Classes,
     otherwise: Callable[[Path], Dataset | None] | None = None,
+    raters: tuple[str | None, str | None] = (None, None),
 ) -> Dataset:
-    """`usual_columns` serve if none is called label. `otherwise` reads a folder that has no table."""
+    """`otherwise` reads a folder that has no table. `raters` are a study's, and a second to compare with."""
     if not data.exists():
         raise UsageError(f"no such file or folder: {data}")
+    if is_study(data):
+        return _by_class(from_study(data, scorer, label and column_key(label), *raters), data, classes)
+    if any(raters):
+        raise UsageError(f"--rater and --against are for a study, and {data} is not one")
     tables = (
         [path for path in (data / "labels.csv", data / "labels.xlsx") if path.is_file()]
         if data.is_dir()
@@ -229,10 +173,14 @@ def load_dataset(
     if len(tables) > 1:
         raise UsageError(f"{data} has both labels.csv and labels.xlsx. Name the one to use")
     dataset = (
-        _from_table(tables[0], label, usual_columns)
+        _from_table(tables[0], label, scorer.label_columns)
         if tables
         else (otherwise and otherwise(data)) or _from_folders(data)
     )
+    return _by_class(dataset, data, classes)
+
+
+def _by_class(dataset: Dataset, data: Path, classes: Classes) -> Dataset:
     merged = [replace(item, label=classes.of(item.label)) for item in dataset.items]
     kept = tuple(item for item in merged if not classes.only or item.label in classes.only)
     if len({type(item.label) for item in kept}) > 1:

@@ -16,7 +16,7 @@ from typing import Any, Literal, Protocol, get_args, get_origin, get_type_hints
 from cogdraw.errors import UsageError
 from cogdraw.geometry import Floats
 from cogdraw.inputs.load import Sheet
-from cogdraw.learning.labels import Dataset, Label
+from cogdraw.learning.dataset import Dataset, Label
 from cogdraw.learning.pictures.views import View
 from cogdraw.learning.samples import Progress, Samples
 from cogdraw.output.atomic import writing_to

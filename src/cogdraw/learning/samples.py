@@ -16,7 +16,7 @@ from scipy.sparse.csgraph import connected_components
 from cogdraw import batch
 from cogdraw.errors import InputError, UsageError
 from cogdraw.inputs.load import Sheet
-from cogdraw.learning.labels import Dataset, Item, Label, in_order
+from cogdraw.learning.dataset import Dataset, Item, Label, in_order
 from cogdraw.result import NOT_A_COLUMN, Result
 from cogdraw.scorer import Reader
 
@@ -144,14 +144,21 @@ def read_samples(
             return hashlib.file_digest(content, "sha256").hexdigest()
 
     viewer = _Viewer(scorer, tuple({view for view in (*views, audit) if view is not None}))
-    results = batch.run_pages(
-        viewer, [(item.file, item.page) for item in dataset.items], jobs, pictures=False
+    results = batch.run_tasks(
+        viewer, (item.task for item in dataset.items), batch.Cores(jobs), pictures=False
     )
     samples, problems = [], list(dataset.problems)
     for count, (item, viewed) in enumerate(zip(dataset.items, results, strict=True), 1):
         if isinstance(viewed, _Viewed) and viewed.read is not None:
             result = replace(viewed.read, file=item.file, page=item.page)
-            samples.append(Sample(item, result, viewed.views, f"{digest(item.file)}:{item.page}"))
+            samples.append(
+                Sample(
+                    item,
+                    result,
+                    viewed.views,
+                    item.stored.fingerprint if item.stored else f"{digest(item.file)}:{item.page}",
+                )
+            )
         else:
             problems.append(f"{item.file}: {viewed.message}")
         if count % _REPORT_EVERY == 0:

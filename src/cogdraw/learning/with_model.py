@@ -8,8 +8,9 @@ from typing import Any
 
 from cogdraw.errors import UsageError
 from cogdraw.inputs.load import Sheet
+from cogdraw.learning.dataset import Classes
 from cogdraw.learning.folder import Manifest, load_model, read_manifest
-from cogdraw.learning.labels import Classes, load_dataset
+from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Model, best_class
 from cogdraw.learning.samples import Progress, read_samples
 from cogdraw.picture import Panel, Picture
@@ -65,7 +66,7 @@ class WithModels:
     def layout(self) -> Layout:
         plain = self.scorer.layout
         folders: dict[str, object] = {
-            f"model {number}": f"{s.folder} ({s.name})" for number, s in enumerate(self.saved, 1)
+            f"model {number}": f"{s.folder.name} ({s.name})" for number, s in enumerate(self.saved, 1)
         }
         return replace(
             plain,
@@ -109,7 +110,7 @@ class WithModels:
 
 def with_models(test: str | None, folders: Sequence[str | os.PathLike[str]], **options: Any) -> WithModels:
     """If `test` is None it is the one that the models were trained for."""
-    saved = tuple(_Saved(Path(folder), read_manifest(Path(folder))) for folder in folders)
+    saved = tuple(_Saved(Path(folder).absolute(), read_manifest(Path(folder))) for folder in folders)
     scorer = scorer_for(test or saved[0].manifest.test, **options)
     for one in saved:
         manifest = one.manifest
@@ -141,9 +142,7 @@ def explainers(
     scorer, samples, manifest = plain.scorer, None, plain.saved[0].manifest
     if reference is not None:
         rule = Classes(manifest.merge_up_to, tuple(manifest.classes))
-        samples = read_samples(
-            load_dataset(Path(reference), label, [manifest.label], rule), scorer, [], None, progress
-        )
+        samples = read_samples(load_dataset(Path(reference), label, scorer, rule), scorer, [], None, progress)
         if list(samples.classes) != manifest.classes:
             raise UsageError(
                 f"{reference} must have examples of each of: {', '.join(map(str, manifest.classes))}"

@@ -4,7 +4,7 @@ import base64
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -42,6 +42,14 @@ def earlier_pages(folder: Path) -> set[Path]:
             if _OURS not in file.read(1024):
                 raise UsageError(f"{path} is not a cogdraw report, and would be lost. Name another folder")
     return pages
+
+
+def check_replaceable(folder: Path, names: Sequence[str]) -> None:
+    """A report's page and its other files may replace an earlier report's, and nothing else."""
+    with writing_to(folder):
+        if folder.exists() and not earlier_pages(folder):
+            for path in (folder / name for name in names if (folder / name).exists()):
+                raise UsageError(f"{path} is not cogdraw's, and would be lost. Give --out another folder")
 
 
 def render(template: str, layout: Layout, **values: object) -> bytes:

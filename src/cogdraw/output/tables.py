@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import IO
 
 from cogdraw.errors import OutputError, UsageError
-from cogdraw.output.atomic import replacing
+from cogdraw.output.atomic import replacing, writing_to
 from cogdraw.result import Cell, HasRow
 
 Sink = Callable[[HasRow], object]
@@ -76,12 +76,17 @@ def _xlsx_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
 _WRITERS = {".csv": csv_rows, ".xlsx": _xlsx_rows, ".jsonl": _jsonl_rows}
 
 
-def _refuse_to_destroy(path: Path, inputs: Sequence[str]) -> None:
+def refuse_to_destroy(path: Path, inputs: Sequence[str]) -> None:
     if not path.exists():
         return
     if not path.is_file():
         raise UsageError(f"{path} is not a plain file. Give --out another name")
-    if any(Path(file).exists() and path.samefile(file) for file in inputs):
+    with writing_to(path), path.open("rb") as file:
+        if file.read(15) == b"SQLite format 3":
+            raise UsageError(
+                f"{path} is a study or another database, and is never overwritten. Give --out another name"
+            )
+    if any(Path(given).exists() and path.samefile(given) for given in inputs):
         raise UsageError(f"{path} is one of the inputs, and is never overwritten. Give --out another name")
 
 
@@ -90,6 +95,6 @@ def open_table(path: Path, columns: Sequence[str], inputs: Sequence[str]) -> Ite
     writer = _WRITERS.get(path.suffix.lower())
     if writer is None:
         raise UsageError(f"a table's name ends in {', '.join(_WRITERS)}, and {path} does not")
-    _refuse_to_destroy(path, inputs)
+    refuse_to_destroy(path, inputs)
     with replacing(path) as file, writer(file, columns) as sink:
         yield sink

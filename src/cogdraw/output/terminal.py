@@ -12,6 +12,7 @@ from cogdraw.result import Result
 from cogdraw.scorer import Layout
 
 _LOG_EVERY_S = 10
+_ROWS_AT_A_TIME = 200
 
 
 def printable(text: str) -> str:
@@ -37,16 +38,26 @@ def open_stdout(layout: Layout) -> Iterator[Callable[[Result], object]]:
     from rich.text import Text
 
     columns = ("file", "page", "status", *layout.headline, "message")
-    table = Table(*(Column(name.replace("_", " "), overflow="fold") for name in columns), box=box.SIMPLE_HEAD)
-    table.collapse_padding, table.pad_edge = True, False
+    waiting: list[Result] = []
+
+    def show() -> None:
+        headings = (Column(name.replace("_", " "), overflow="fold") for name in columns)
+        table = Table(*headings, box=box.SIMPLE_HEAD, collapse_padding=True, pad_edge=False)
+        for result in waiting:
+            cells = (
+                Text("" if cell is None else printable(str(cell))) for cell in result.row(columns).values()
+            )
+            table.add_row(*cells, style={"ok": None, "review": "yellow", "error": "red"}[result.status])
+        Console().print(table)
+        waiting.clear()
 
     def add(result: Result) -> None:
-        row = result.row(columns)
-        cells = (Text("" if row[name] is None else printable(str(row[name]))) for name in columns)
-        table.add_row(*cells, style={"ok": None, "review": "yellow", "error": "red"}[result.status])
+        if len(waiting) == _ROWS_AT_A_TIME:
+            show()
+        waiting.append(result)
 
     yield add
-    Console().print(table)
+    show()
 
 
 def with_progress(results: Iterable[Result], files: int) -> Iterator[Result]:

@@ -35,11 +35,11 @@ def as_page(recording: Recording, strokes: Strokes, axes: str, options: PenOptio
     grey = np.full((_SIDE_PX, _SIDE_PX), 255, np.uint8)
     if not len(strokes.points):
         return Page(grey)
-    points = on_axes(strokes.points, axes).conj()
-    box = Box.around(points)
+    lines = [on_axes(line, axes).conj() for line in (*strokes.each, *recording.printed)]
+    box = Box.around(np.concatenate(lines))
     unit = (box.side or 1) / (_SIDE_PX - 2 * _MARGIN_PX)
-    placed = ((xy((points - box.centre) / unit) + _SIDE_PX / 2 - 0.5) * 16).astype(np.int32)
-    cv2.polylines(grey, np.split(placed, strokes.bounds[1:-1]), False, 0, 3, cv2.LINE_AA, 4)
+    placed = [((xy((line - box.centre) / unit) + _SIDE_PX / 2 - 0.5) * 16).astype(np.int32) for line in lines]
+    cv2.polylines(grey, placed, False, 0, 3, cv2.LINE_AA, 4)
     per_mm = options.units_per_mm or recording.units_per_mm
     return Page(grey, unit**2, unit / per_mm if per_mm else None)
 

@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from cogdraw.errors import UsageError
 from cogdraw.geometry import Box
 from cogdraw.inputs.find import inputs_below
-from cogdraw.learning.labels import Dataset, Item
+from cogdraw.learning.dataset import Dataset, Item
 
 _SIDES = {
     "circle": 0,

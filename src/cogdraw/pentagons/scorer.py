@@ -47,6 +47,7 @@ class PentagonsScorer(Scorer):
     detector: Detector | None = None
 
     scales: ClassVar[dict[str, int]] = {"mmse_pentagons": 1}
+    rated: ClassVar[dict[str, tuple[int, ...]]] = {"mmse_pentagons": (0, 1)}
     probability_columns: ClassVar[dict[str, str]] = {"mmse_pentagons": "pass_probability"}
 
     @property

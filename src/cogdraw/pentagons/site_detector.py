@@ -1,7 +1,6 @@
 """The `detector` method: the pentagon detector trained on a site's boxes, with the same set analysis."""
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Literal
 
 import numpy as np
@@ -9,7 +8,6 @@ import numpy as np
 from cogdraw.detector.runtime import Detector
 from cogdraw.errors import UsageError, needing_train_extra
 from cogdraw.geometry import Floats
-from cogdraw.inputs import load as loader
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.method import Model, Workspace
 from cogdraw.learning.samples import Samples
@@ -50,9 +48,7 @@ class SiteDetector(Model):
         return np.array([1 - chance, chance])
 
     def predict(self, samples: Samples) -> Floats:
-        return np.array(
-            [self._pass_or_fail(loader.read_page(Path(s.item.file), s.item.page)) for s in samples.all]
-        )
+        return np.array([self._pass_or_fail(s.item.read()) for s in samples.all])
 
     def probabilities(self, sheet: Sheet, result: Result) -> Floats:
         return self._pass_or_fail(sheet)

@@ -22,7 +22,6 @@ from cogdraw.errors import UsageError
 from cogdraw.geometry import Box, Pixels
 from cogdraw.ink.frame import Frame, full_strength
 from cogdraw.ink.separate import separate
-from cogdraw.inputs import load
 from cogdraw.inputs.page import Page
 from cogdraw.learning.epochs import DEVICE, Stage, mixed_precision, run_stage
 from cogdraw.learning.method import Workspace, key_of
@@ -58,7 +57,7 @@ def _boxed(sample: Sample) -> _Boxed | None:
     annotation = annotation_of(Path(sample.item.file))
     if annotation is None or not annotation.figures:
         return None
-    page = load.read_page(Path(sample.item.file), sample.item.page)
+    page = sample.item.read()
     if not isinstance(page, Page):
         return None
     ink = separate(page).strength

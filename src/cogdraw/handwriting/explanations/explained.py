@@ -13,7 +13,7 @@ from cogdraw.handwriting.features import writing_of
 from cogdraw.handwriting.fit_for import results_of
 from cogdraw.handwriting.network import Network
 from cogdraw.handwriting.padding import Padding
-from cogdraw.learning.labels import Label
+from cogdraw.learning.dataset import Label
 from cogdraw.learning.samples import Samples
 from cogdraw.result import Explanation, Result
 

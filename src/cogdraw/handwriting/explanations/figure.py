@@ -13,7 +13,8 @@ from cogdraw.geometry import Floats
 from cogdraw.handwriting.explanations.comte import THRESHOLD
 from cogdraw.handwriting.explanations.explained import ExplainedLoop
 from cogdraw.handwriting.motion import RATE_HZ
-from cogdraw.learning.labels import Label
+from cogdraw.learning.dataset import Label
+from cogdraw.output.plotting import STYLE
 from cogdraw.picture import COLOURS, Shown
 
 _CHANNELS = ("Vx", "Vy")
@@ -79,9 +80,7 @@ class LoopFigure(Shown):
         return True
 
     def image(self) -> Image.Image:
-        with rc_context(
-            {"text.parse_math": False, "font.size": 9, "axes.spines.top": False, "axes.spines.right": False}
-        ):
+        with rc_context(STYLE | {"font.size": 9, "axes.titlesize": 10}):
             figure = Figure(figsize=(13, 2.5 * len(self._loops)), dpi=100, layout="constrained")
             for row, loop in zip(
                 figure.subfigures(len(self._loops), 1, squeeze=False)[:, 0], self._loops, strict=True

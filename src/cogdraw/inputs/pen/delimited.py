@@ -68,9 +68,7 @@ def _shape(lines: list[str]) -> _Shape | None:
             cells = _cells(line.rstrip(";, \t"), separator)
             if {"x", "y"} <= (named := _header(cells)).keys():
                 return _Shape(index + 1, separator, named)
-            if len(cells) >= 2 and all(
-                re.fullmatch(_NUMBER, cell) for cell in cells
-            ):
+            if len(cells) >= 2 and all(re.fullmatch(_NUMBER, cell) for cell in cells):
                 # Numbers under a header of other names are some other table.
                 headed = titled and len(_cells(lines[index - 1], separator)) == len(cells)
                 return None if headed else _Shape(index, separator, {})
@@ -89,7 +87,9 @@ def _with_decimal_points(text: str, separator: str | None) -> str:
         return text.replace('"', "").replace(",", ".")
     quoted = re.findall(r'"(-?[\d.]+,[\d,.]+)"', text)
     if quoted and all(re.fullmatch(r"-?\d{1,3}(,\d{3})+(\.\d+)?", number) for number in quoted):
-        raise InputError(f"the comma in {quoted[0]} could mark thousands or decimals. Save the numbers without it")
+        raise InputError(
+            f"the comma in {quoted[0]} could mark thousands or decimals. Save the numbers without it"
+        )
     return re.sub(r'"([^"\n]*)"', lambda cell: cell[1].replace(",", "."), text)
 
 

@@ -1,6 +1,7 @@
 """Tell the pen formats apart by their content, and read them."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from cogdraw.errors import InputError
@@ -32,7 +33,14 @@ def kind_of(head: bytes) -> str | None:
 def read_recording(path: Path, kind: str) -> Recording:
     if path.stat().st_size > MAX_RECORDING_BYTES:
         raise InputError(f"the recording is larger than {MAX_RECORDING_BYTES // 10**6} MB. Split it")
-    content = path.read_bytes()
+    return parse_recording(path.read_bytes(), kind)
+
+
+def parse_recording(content: bytes, kind: str) -> Recording:
+    return replace(_parsed(content, kind), kind=kind, content=content)
+
+
+def _parsed(content: bytes, kind: str) -> Recording:
     if kind == "InkML":
         return inkml.read(content)
     text = decoded(content)

@@ -38,7 +38,9 @@ def _columns(content: Any) -> dict[str, Any]:
 
 def read(text: str) -> Recording:
     try:
-        columns = _columns(json.loads(text))
+        content = json.loads(text)
+        columns = _columns(content)
+        printed = [np.array(line, float).reshape(-1, 2) @ [1, 1j] for line in columns.get("printed", ())]
         values: dict[str, Floats] = {
             role: np.array(columns[key], float)
             for role, keys in {**_KEYS, "stroke": ("stroke",)}.items()
@@ -61,4 +63,5 @@ def read(text: str) -> Recording:
         values.get("pressure"),
         values.get("stroke"),
         axes="x,-y",
+        printed=tuple(line for line in printed if len(line) and np.isfinite(line).all()),
     )

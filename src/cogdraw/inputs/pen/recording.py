@@ -1,6 +1,6 @@
 """A pen recording as the file has it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,6 +27,11 @@ class Recording:
     time_unit_s: float | None = None
     axes: str | None = None
     units_per_mm: float | None = None
+    #: Lines that were on the sheet before the pen touched it, such as a model to copy.
+    printed: tuple[Points, ...] = ()
+    #: The file's format and bytes, which a study keeps.
+    kind: str = ""
+    content: bytes = field(default=b"", repr=False)
 
     def __post_init__(self) -> None:
         if not len(self.points):

@@ -1,0 +1,56 @@
+"""`cogdraw cohort`."""
+
+from pathlib import Path
+from typing import Annotated, Literal
+
+from typer import Argument, Option
+
+from cogdraw.errors import UsageError
+from cogdraw.output.terminal import say
+
+
+def cohort(
+    scores: Annotated[Path, Argument(metavar="SCORES", help="A score table, an export or a study.")],
+    participants: Annotated[
+        Path, Option(help="A table of file, participant, visit_date or years, age, sex and education.")
+    ],
+    out: Annotated[Path, Option(help="A folder for the report and coefficients.csv.")],
+    measure: Annotated[
+        list[str] | None,
+        Option(help="A column to model. Repeat it for more.", show_default="the areas, or the main score"),
+    ] = None,
+    column: Annotated[
+        list[str] | None, Option(help="Your name for one of the table's columns, as age=AgeAtVisit.")
+    ] = None,
+    covariate: Annotated[
+        list[str] | None, Option(help="A further column of the table to adjust for.")
+    ] = None,
+    dates: Annotated[
+        Literal["dmy", "mdy"] | None, Option(help="Whether the day or the month comes first.")
+    ] = None,
+    uncentred: Annotated[bool, Option("--uncentred", help="Do not centre the covariates.")] = False,
+) -> None:
+    """Model change over visits, with a random intercept and slope for each participant."""
+    from cogdraw.cohort.analysis import analyse
+    from cogdraw.cohort.model import NoFit
+
+    if bad := [mapping for mapping in column or () if "=" not in mapping]:
+        raise UsageError(f"--column is written like age=AgeAtVisit, and {bad[0]!r} is not")
+    columns = {name: source for name, _, source in (mapping.partition("=") for mapping in column or ())}
+    analyses = analyse(
+        scores,
+        participants,
+        out,
+        measures=measure or (),
+        columns=columns,
+        covariates=covariate or (),
+        dates=dates,
+        centred=not uncentred,
+    )
+    for analysis in analyses:
+        seen = analysis.observations
+        outcome = f" No result: {analysis.fit.why}." if isinstance(analysis.fit, NoFit) else ""
+        say(
+            f"{seen.measure}: {len(seen.values):,} drawings used, {sum(seen.left_out.values()):,} rows left out.{outcome}"
+        )
+    say(f"Wrote {out / 'index.html'}")

@@ -1,0 +1,101 @@
+"""`cogdraw serve`, `cogdraw export` and `cogdraw remove`."""
+
+import threading
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from cogdraw.cli import options
+from cogdraw.errors import UsageError
+from cogdraw.output.terminal import say
+
+Study = Annotated[Path, Argument(metavar="STUDY", help="The study file.")]
+
+
+def serve(
+    study: Annotated[
+        Path, Argument(metavar="STUDY", help="The study file, which is made if it is new.")
+    ] = Path("study.cogdraw"),
+    port: Annotated[int, Option(min=0, max=65535, help="On this computer. 0 is any free one.")] = 8642,
+    browser: Annotated[bool, Option(help="Open the page.")] = True,
+    tablet: Annotated[
+        str | None,
+        Option(
+            metavar="HOST", help="Also serve the drawing page to tablets, at this computer's name or address."
+        ),
+    ] = None,
+    tablet_port: Annotated[int, Option(min=0, max=65535)] = 8643,
+    certificate: Annotated[Path | None, Option(help="With --tablet: the TLS certificate.")] = None,
+    key: Annotated[Path | None, Option(help="With --tablet: its private key.")] = None,
+    tolerances: options.Tolerances = None,
+) -> None:
+    """Open the page: upload or draw, review, correct, print and export."""
+    from cogdraw.web import server
+
+    tablets = None
+    if tablet is not None:
+        if certificate is None or key is None:
+            raise UsageError(
+                "--tablet sends drawings over the network, so it needs TLS. Give --certificate and --key"
+            )
+        tablets = server.Tablets(tablet, tablet_port, certificate, key)
+    with server.serve(study, port, tablets, tolerances) as running:
+        print(running.address, flush=True)
+        say(f"Serving {study} at that address. Press Ctrl+C to stop.")
+        if running.tablet_origin:
+            say(
+                f"Tablets connect to {running.tablet_origin}, by the QR code that the page shows for each visit."
+            )
+        with server.opened_in_browser(running) if browser else nullcontext(), suppress(KeyboardInterrupt):
+            while not threading.Event().wait(1):
+                pass
+
+
+def export(
+    study: Study,
+    out: Annotated[Path, Option(help="The table to write: .csv, .xlsx or .jsonl.")],
+    test: Annotated[str | None, Option(help="Only this test's drawings.")] = None,
+    redcap: Annotated[
+        bool, Option("--redcap", help="Write a REDCap import file, and an instrument for each test.")
+    ] = False,
+    record_field: Annotated[str, Option(help="REDCap: the project's first field.")] = "record_id",
+    events: Annotated[
+        bool, Option("--events", help="REDCap: visits are the unique names of events.")
+    ] = False,
+) -> None:
+    """Write a study's drawings with their final scores."""
+    from cogdraw.study.database import open_study
+    from cogdraw.study.export import export_table
+    from cogdraw.study.redcap import export_redcap
+
+    with open_study(study) as opened:
+        if not redcap:
+            say(f"Wrote {export_table(opened, study, out, test):,} rows to {out}")
+            return
+        done = export_redcap(opened, study, out, test, record_field, events)
+    say(f"Wrote {done.rows:,} rows to {out}")
+    for instrument in done.instruments:
+        say(f"Wrote {instrument}. Add it once in the Online Designer, and make it a repeating instrument.")
+    if done.left_out:
+        say(f"Left out, having no participant{' or no visit' * events}: {done.left_out:,}")
+        raise typer.Exit(1)
+
+
+def remove(
+    study: Study,
+    participant: Annotated[str, Option(help="Their identifier.")],
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Remove a participant from a study, with all their drawings, scores and ratings."""
+    from cogdraw.study.changes import remove_participant
+    from cogdraw.study.database import open_study
+
+    with open_study(study) as opened:
+        if not yes:
+            typer.confirm(f"Remove {participant!r} for good?", abort=True, err=True)
+        say(
+            f"Removed {remove_participant(opened, participant)} drawings. Their files, and any exports, are not touched."
+        )

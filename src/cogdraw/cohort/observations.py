@@ -1,0 +1,154 @@
+"""The scores that a measure's model uses, and why each other row is left out."""
+
+import json
+import math
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from cogdraw.cohort.people import People
+from cogdraw.errors import UsageError
+from cogdraw.geometry import Floats
+from cogdraw.inputs import cells
+from cogdraw.inputs.join import rows_for
+from cogdraw.inputs.table import Row, Table, read_table
+from cogdraw.registry import TESTS, scorer_for
+from cogdraw.study.database import is_study, open_study
+from cogdraw.study.drawings import every_drawing
+from cogdraw.study.export import cells_of
+
+#: As in the paper, these are modelled only on drawings that passed.
+AREAS = ("total_area_mm2", "total_area_px", "area_of_model_pct", "intersection_pct", "balance_pct")
+_MAIN = ("shulman", "mmse_pentagons", "loop_duration_s")
+
+
+@dataclass(frozen=True)
+class Observations:
+    measure: str
+    values: Floats
+    participants: list[str]
+    lag: Floats
+    #: By term, at each participant's first visit.
+    covariates: dict[str, Floats]
+    left_out: dict[str, int]
+
+    @property
+    def baseline(self) -> "np.ndarray[tuple[int], np.dtype[np.int_]]":
+        """The index of each participant's earliest observation."""
+        order = np.argsort(self.lag, kind="stable")
+        return order[np.unique(np.array(self.participants)[order], return_index=True)[1]]
+
+
+def _as_table(path: Path, records: Iterable[Mapping[str, object]]) -> Table:
+    texts = [
+        {name: "" if value is None else str(value) for name, value in record.items()} for record in records
+    ]
+    columns = tuple(dict.fromkeys(name for record in texts for name in record))
+    return Table(
+        path,
+        columns,
+        tuple(Row(number, dict.fromkeys(columns, "") | record) for number, record in enumerate(texts, 1)),
+    )
+
+
+def read_scores(path: Path) -> Table:
+    """A score table in any of its formats, an export, or a study."""
+    if is_study(path):
+        with open_study(path) as study:
+            return _as_table(path, map(cells_of, every_drawing(study)))
+    if path.suffix.lower() != ".jsonl" or not path.is_file():
+        return read_table(path, ["file"])
+    try:
+        table = _as_table(path, (json.loads(line) for line in path.read_bytes().splitlines() if line.strip()))
+    except (ValueError, AttributeError) as error:
+        raise UsageError(f"{path} is not a table of scores in JSON Lines ({error})") from None
+    if "file" not in table.columns:
+        raise UsageError(f"{path} has no column called file")
+    return table
+
+
+def default_measures(scores: Table) -> list[str]:
+    """The areas that have values, or else each test's main score."""
+    present = [
+        name
+        for name in (*AREAS, *_MAIN)
+        if name in scores.columns and any(row.cells[name] for row in scores.rows)
+    ]
+    areas = [name for name in present if name in AREAS]
+    found = areas + [name for name in present if name in _MAIN and not (areas and name == "mmse_pentagons")]
+    if not found:
+        raise UsageError(f"{scores.path} has none of the usual measures. Name one with --measure")
+    return found
+
+
+def _why_not(row: dict[str, str], measure: str) -> str | None:
+    """A person's score stands in for the machine's. The machine's other measures stand if the person agreed with it."""
+    source = row.get(f"final_{measure}_source") or row.get("final_source")
+    status = row.get("status", "ok").casefold()
+    if source == "disputed":
+        return "raters disagree"
+    if source in ("human", "settled"):
+        main = next((row[name] for name in _MAIN[:2] if row.get(name)), "1")
+        overruled = f"final_{measure}" not in row and row["final_score"] != main
+        if overruled:
+            return "a rater overruled the machine, so its measures are in doubt"
+    elif status != "ok":
+        return "could not be read" if status == "error" else "waiting for review"
+    if measure in AREAS and row.get("mmse_pentagons", "1") not in ("1", "1.0"):
+        return "failed the test, and areas are modelled on passed drawings"
+    return None
+
+
+def _of_its_test(scores: Table, measure: str) -> Sequence[Row]:
+    tests = (
+        [test for test in TESTS if measure in scorer_for(test).layout.columns]
+        if "test" in scores.columns
+        else []
+    )
+    return [row for row in scores.rows if not tests or row.cells["test"] in tests]
+
+
+def observe(scores: Table, people: People, measure: str) -> Observations:
+    if measure not in scores.columns:
+        raise UsageError(f"{scores.path} has no column called {measure}. It has: {', '.join(scores.columns)}")
+    own = replace(scores, rows=tuple(_of_its_test(scores, measure)))
+    pages = cells.numbers(own, "page") if "page" in own.columns else [1] * len(own.rows)
+    keys = [
+        (row.cells["file"], 1 if math.isnan(page) else int(page))
+        for row, page in zip(own.rows, pages, strict=True)
+    ]
+    if twice := [key for key, count in Counter(keys).items() if count > 1]:
+        raise UsageError(
+            f"{scores.path} has {twice[0][0]}, page {twice[0][1]}, more than once. Keep one row for each drawing"
+        )
+    matched, unmatched = rows_for(people.table, keys)
+    values = cells.numbers(own, f"final_{measure}" if f"final_{measure}" in own.columns else measure)
+    left_out = Counter({"another test": len(scores.rows) - len(own.rows)})
+    used = []
+    for row, key, value in zip(own.rows, keys, values, strict=True):
+        visit = people.visits[matched[key].number] if key in matched else None
+        if visit is None:
+            left_out["not in the participants' table"] += 1
+            continue
+        facts = {measure: value, "visit date": visit.lag, **visit.covariates}
+        lacking = (
+            "participant"
+            if not visit.participant
+            else next((name for name, x in facts.items() if math.isnan(x)), None)
+        )
+        if why := _why_not(row.cells, measure) or (lacking and f"no {lacking.partition('=')[0]}"):
+            left_out[why] += 1
+        else:
+            used.append((value, visit))
+    left_out["in the participants' table, with no score"] = len(unmatched)
+    return Observations(
+        measure,
+        np.array([value for value, _ in used]),
+        [visit.participant for _, visit in used],
+        np.array([visit.lag for _, visit in used]),
+        {term: np.array([visit.covariates[term] for _, visit in used]) for term in people.terms},
+        dict(+left_out),
+    )

@@ -1,0 +1,62 @@
+"""A study's human ratings as DATA."""
+
+from pathlib import Path
+
+from cogdraw.errors import UsageError
+from cogdraw.learning.dataset import Dataset, Item
+from cogdraw.scorer import Scorer
+from cogdraw.study.database import open_study
+from cogdraw.study.drawings import Drawing, every_drawing
+from cogdraw.study.export import final_scales
+from cogdraw.study.final import finals
+from cogdraw.study.sheets import StoredSheet
+
+
+def _human(drawing: Drawing, scorer: Scorer, scale: str, rater: str | None) -> int | None:
+    """One rater's score, or else the one that the raters agreed on or settled. Never the machine's."""
+    ratings = [
+        rating for rating in drawing.ratings if rater is None or rating.rater.casefold() == rater.casefold()
+    ]
+    return finals(list(scorer.rated), {"status": "review"}, ratings)[scale].score
+
+
+def from_study(
+    path: Path, scorer: Scorer, label: str | None, rater: str | None, against: str | None
+) -> Dataset:
+    """With `against`, only the drawings that this second rater has rated too."""
+    test, asked = scorer.layout.test, scorer.layout.settings.get("time")
+    scales = final_scales(test)
+    scale = next((name for name in scales if label is None or f"_{label}_" in f"_{name}_"), None)
+    if scale is None:
+        raise UsageError(f"a study has no ratings called {label}. Choose from: {', '.join(scales)}")
+    items, raters, sighted, other_time = [], set(), 0, 0
+    with open_study(path) as study:
+        for drawing in every_drawing(study, test):
+            raters |= {rating.rater for rating in drawing.ratings}
+            score = _human(drawing, scorer, scale, rater)
+            second = None if against is None else _human(drawing, scorer, scale, against)
+            if score is None or (against is not None and second is None):
+                continue
+            if drawing.fields.get("time_asked") != asked:
+                other_time += 1
+                continue
+            sighted += any(not rating.blind for rating in drawing.ratings)
+            stored = StoredSheet(path, drawing.id, f"{drawing.content}:{drawing.page}")
+            items.append(
+                Item(
+                    drawing.file, drawing.page, score, drawing.participant, stored=stored, second_label=second
+                )
+            )
+    if not items:
+        who = " and ".join(filter(None, (rater, against))) or "anyone"
+        asking = f" that asked for {asked}" if other_time else ""
+        raise UsageError(
+            f"{path} has no {test} drawing{asking} rated by {who}. Its raters are: {', '.join(sorted(raters)) or 'none'}"
+        )
+    notes = [f"Drawings rated with the machine's score in view, which flatters agreement: {sighted}."] * bool(
+        sighted
+    )
+    notes += [
+        f"Clocks that asked for another time than {asked}, left out: {other_time}. Give --time for those."
+    ] * bool(other_time)
+    return Dataset(tuple(items), scale, notes=tuple(notes))

@@ -1,0 +1,1 @@
+"""A study: one SQLite file of drawings, machine scores and human ratings."""

@@ -1,0 +1,84 @@
+"""Whose drawing a file is, and from which visit: by a table or by a pattern in the file names."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from cogdraw.errors import InputError, UsageError
+from cogdraw.inputs import load
+from cogdraw.inputs.join import rows_for
+from cogdraw.inputs.table import read_table
+from cogdraw.study.changes import clean_name
+
+Visit = tuple[str | None, str | None]
+#: Given a file and a page. None if it does not say.
+Visits = Callable[[str, int], Visit | None]
+
+
+def _checked(participant: str | None, visit: str | None, where: str) -> Visit:
+    try:
+        return clean_name(participant, "participant"), clean_name(visit, "visit")
+    except UsageError as error:
+        raise UsageError(f"{where}: {error}") from None
+
+
+def by_pattern(pattern: str, files: Sequence[str]) -> Visits:
+    """The pattern matches the end of a path without its suffix, as `{participant}_{visit}` or `{participant}/*` do."""
+    pieces = re.split(r"(\{participant\}|\{visit\}|\*)", pattern)
+    if (
+        pieces.count("{participant}") != 1
+        or pieces.count("{visit}") > 1
+        or re.search("[{}]", "".join(pieces[::2]))
+    ):
+        raise UsageError(
+            f"--pattern needs {{participant}} once, and may have {{visit}} and *, unlike {pattern!r}"
+        )
+
+    def compiled(greed: str) -> re.Pattern[str]:
+        fields = {
+            "*": f"[^/]*{greed}",
+            "{participant}": f"(?P<participant>[^/]+{greed})",
+            "{visit}": f"(?P<visit>[^/]+{greed})",
+        }
+        return re.compile(
+            "(?:^|/)" + "".join(fields.get(piece) or re.escape(piece) for piece in pieces) + "$"
+        )
+
+    eager, sparing, found = compiled(""), compiled("?"), {}
+    for file in files:
+        path = Path(file).absolute()
+        name = (path if pattern.lower().endswith(path.suffix.lower()) else path.with_suffix("")).as_posix()
+        if (most := eager.search(name)) and (least := sparing.search(name)):
+            if most.groupdict() != least.groupdict():
+                raise UsageError(
+                    f"{file} fits --pattern in two ways: {least.groupdict()} or {most.groupdict()}. "
+                    "Spell out more of the name, or use --participants"
+                )
+            found[file] = _checked(most["participant"], most.groupdict().get("visit"), file)
+    if not found:
+        raise UsageError(f"no file's name fits --pattern {pattern!r}; one is {files[0]}")
+    return lambda file, page: found.get(file)
+
+
+def _pages(file: str) -> int:
+    try:
+        return load.count_pages(Path(file))
+    except InputError:
+        return 1
+
+
+def by_table(path: Path, files: Sequence[str]) -> Visits:
+    """It has `file` and `participant`, and may have `page`, and `visit` or `visit_date`."""
+    table = read_table(path, ["file", "participant"])
+    rows, _ = rows_for(table, [(file, page) for file in files for page in range(1, _pages(file) + 1)])
+    if not rows:
+        raise UsageError(f"no row of {path} names any of the files; one is {files[0]}")
+    found = {
+        key: _checked(
+            row.cells["participant"],
+            row.cells.get("visit") or row.cells.get("visit_date"),
+            f"{path}, row {row.number}",
+        )
+        for key, row in rows.items()
+    }
+    return lambda file, page: found.get((file, page))

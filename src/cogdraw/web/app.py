@@ -1,0 +1,50 @@
+"""The two applications: the whole page on loopback, and the drawing page alone for a tablet."""
+
+from pathlib import Path
+
+from fastapi import FastAPI, Request
+from fastapi.responses import FileResponse, JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from cogdraw.errors import CogdrawError, OutputError
+from cogdraw.version import __version__
+from cogdraw.web import api
+from cogdraw.web.guard import Access, Guard
+from cogdraw.web.tablet import STATIC, tablet_routes
+
+
+def _explained(request: Request, error: Exception) -> JSONResponse:
+    return JSONResponse({"detail": str(error)}, 503 if isinstance(error, OutputError) else 422)
+
+
+def _for_drawing(study: Path, readers: api.Readers, openapi_url: str | None) -> FastAPI:
+    # FastAPI's own documentation pages load their scripts from the internet.
+    app = FastAPI(
+        title="cogdraw", version=__version__, openapi_url=openapi_url, docs_url=None, redoc_url=None
+    )
+    app.add_exception_handler(CogdrawError, _explained)
+    app.include_router(tablet_routes(study, readers))
+    app.mount("/static", StaticFiles(directory=STATIC))
+    return app
+
+
+def tablet_app(study: Path, readers: api.Readers, origin: str) -> ASGIApp:
+    """It has no route to the study's contents, whatever token is shown."""
+    return Guard(_for_drawing(study, readers, None), Access((origin,), None))
+
+
+def page_app(study: Path, readers: api.Readers, access: Access, tablet_origin: str | None) -> ASGIApp:
+    app = _for_drawing(study, readers, "/api/openapi.json")
+    for router in (
+        api.drawing_routes(study, readers),
+        api.review_routes(study),
+        api.study_routes(study, readers, tablet_origin),
+    ):
+        app.include_router(router, prefix="/api")
+
+    @app.get("/", include_in_schema=False)
+    def page() -> FileResponse:
+        return FileResponse(STATIC / "index.html")
+
+    return Guard(app, access)

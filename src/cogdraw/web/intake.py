@@ -1,0 +1,49 @@
+"""Score what the page or a tablet sends, and add it to the study."""
+
+import hashlib
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+
+from cogdraw.errors import InputError
+from cogdraw.inputs import load
+from cogdraw.scorer import Reader
+from cogdraw.study import changes
+from cogdraw.study.changes import Identity
+from cogdraw.study.database import Study, changing
+from cogdraw.study.sheets import Keeping
+
+MAX_UPLOAD_PAGES = 50
+
+
+def take_in(
+    study: Study,
+    reader: Reader,
+    content: bytes,
+    path: str,
+    name: str,
+    participant: str | None,
+    visit: str | None,
+) -> list[int]:
+    """The drawings' numbers. `path` and `name` only identify it: no file is ever named after them."""
+    participant, visit = changes.clean_name(participant, "participant"), changes.clean_name(visit, "visit")
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "upload")
+        file.write_bytes(content)
+        pages = load.count_pages(file)
+        if pages > MAX_UPLOAD_PAGES:
+            raise InputError(
+                f"the file has {pages} pages, and the page takes {MAX_UPLOAD_PAGES}. Add it with cogdraw score --study"
+            )
+        results = [
+            replace(Keeping(reader)(load.read_page(file, page)), file=name, page=page)
+            for page in range(1, pages + 1)
+        ]
+    layout, digest, numbers = reader.layout, hashlib.sha256(content).hexdigest(), []
+    with changing(study):
+        for result in results:
+            numbers.append(
+                changes.add_score(study, Identity(layout.test, path, result.page, digest), result, layout)
+            )
+            changes.assign(study, numbers[-1], participant, visit)
+    return numbers

@@ -1,0 +1,136 @@
+"""`cogdraw serve`."""
+
+import html
+import secrets
+import socket
+import ssl
+import tempfile
+import threading
+import webbrowser
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from cogdraw import registry
+from cogdraw.api import reader_for
+from cogdraw.errors import UsageError
+from cogdraw.inputs import load
+from cogdraw.scorer import Reader
+from cogdraw.study.database import open_study
+from cogdraw.web.api import Readers
+from cogdraw.web.app import page_app, tablet_app
+from cogdraw.web.guard import Access
+
+
+@dataclass(frozen=True)
+class Tablets:
+    """This computer's name or address on the clinic's network, and its TLS certificate."""
+
+    host: str
+    port: int
+    certificate: Path
+    key: Path
+
+
+@dataclass(frozen=True)
+class Running:
+    origin: str
+    token: str
+    tablet_origin: str | None
+
+    @property
+    def address(self) -> str:
+        return f"{self.origin}/?token={self.token}"
+
+
+def _readers(tolerances: Path | None) -> Readers:
+    @lru_cache(64)
+    def reader(test: str, time: str | None) -> Reader:
+        return reader_for(
+            test,
+            time=time if test == "clock" else None,
+            tolerances=tolerances if test != "handwriting" else None,
+        )
+
+    for test in registry.TESTS:  # So that the first upload is as quick as the rest.
+        reader(test, None)(load.read_page(min(registry.examples_of(test).iterdir()), 1))
+    return reader
+
+
+def _listening(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server((host, port))
+    except OSError as error:
+        raise UsageError(f"cannot listen at {host}, port {port} ({error.strerror}). Choose another") from None
+    # Or each small reply would wait 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+@contextmanager
+def _serving(app: ASGIApp, listener: socket.socket, tablets: Tablets | None) -> Iterator[None]:
+    # No access log, since addresses hold participants' identifiers.
+    config = uvicorn.Config(
+        app,
+        lifespan="off",
+        ws="none",
+        access_log=False,
+        log_level="warning",
+        proxy_headers=False,
+        server_header=False,
+        timeout_graceful_shutdown=5,
+        ssl_certfile=tablets and tablets.certificate,
+        ssl_keyfile=tablets and tablets.key,
+    )
+    try:
+        config.load()
+    except (OSError, ssl.SSLError) as error:
+        raise UsageError(
+            f"the certificate or its key cannot be used ({error}). Both must be PEM files"
+        ) from None
+    server = uvicorn.Server(config)
+    thread = threading.Thread(target=server.run, args=([listener],))
+    thread.start()
+    try:
+        yield
+    finally:
+        server.should_exit = True
+        thread.join()
+
+
+@contextmanager
+def serve(
+    study: Path, port: int = 0, tablets: Tablets | None = None, tolerances: Path | None = None
+) -> Iterator[Running]:
+    """Serve in the background for as long as the block lasts. Port 0 is any free one."""
+    if tablets is not None and tablets.host in ("", "0.0.0.0", "::"):
+        raise UsageError("--tablet takes the one name or address at which tablets reach this computer")
+    readers, token, tablet_origin = _readers(tolerances), secrets.token_urlsafe(32), None
+    with open_study(study, create=True):
+        pass
+    with ExitStack() as stack:
+        if tablets is not None:
+            listener = stack.enter_context(_listening(tablets.host, tablets.port))
+            tablet_origin = f"https://{tablets.host.lower()}:{listener.getsockname()[1]}".removesuffix(":443")
+            stack.enter_context(_serving(tablet_app(study, readers, tablet_origin), listener, tablets))
+        listener = stack.enter_context(_listening("127.0.0.1", port))
+        origins = tuple(f"http://{host}:{listener.getsockname()[1]}" for host in ("127.0.0.1", "localhost"))
+        stack.enter_context(
+            _serving(page_app(study, readers, Access(origins, token), tablet_origin), listener, None)
+        )
+        yield Running(origins[0], token, tablet_origin)
+
+
+@contextmanager
+def opened_in_browser(running: Running) -> Iterator[None]:
+    """Through a private file, since a browser's command line can be read by this computer's other users."""
+    with tempfile.TemporaryDirectory() as folder:
+        page = Path(folder, "cogdraw.html")
+        page.write_text(f'<meta http-equiv="refresh" content="0;url={html.escape(running.address)}">')
+        threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()
+        yield

@@ -1,0 +1,67 @@
+// Participants, and one participant's drawings side by side. Printed, that is the report.
+import { api, badge, field, h, measures, named, picture, row, study } from "./parts.js";
+
+const PRINTED_VISITS = 4;
+const SOURCES = { machine: "machine", human: "rated", settled: "settled", disputed: "disputed", unreviewed: "not confirmed", error: "" };
+const TOTALS = { clock: ["shulman", "moca_clock", "minicog_clock", "rouleau"], pentagons: ["mmse_pentagons"], handwriting: [] };
+
+export async function peopleView() {
+  const list = h("ul", { className: "people" });
+  const search = h("input", { type: "search", name: "search", autocomplete: "off" });
+  async function find() {
+    const containing = search.value;
+    const found = await api("GET", "participants", { containing });
+    if (containing !== search.value) return;
+    const item = ({ participant, drawings, waiting }) =>
+      h("li", {}, h("a", { href: `#person/${encodeURIComponent(participant)}` }, h("bdi", {}, participant)),
+        h("small", {}, `${drawings} drawing${drawings === 1 ? "" : "s"}${waiting ? `, ${waiting} waiting` : ""}`));
+    list.replaceChildren(...(found.length ? found.map(item) : [h("li", {}, "Nobody found")]));
+  }
+  search.oninput = find;
+  await find();
+  return h("section", {}, h("p", { className: "controls" }, field("Find a participant", search)), list);
+}
+
+function cell(drawing) {
+  const finals = TOTALS[drawing.test].map((scale) => {
+    const { score, source } = drawing.finals[scale];
+    return row(named(scale), h("b", {}, String(score ?? "–")), h("small", {}, SOURCES[source]));
+  });
+  // The machine's reasons and measures stand only where nobody has overruled it.
+  const upheld = Object.entries(drawing.machine.suggested).every(([scale, score]) => drawing.finals[scale].score === score);
+  const faults = [...new Set(drawing.machine.scores.flatMap((score) => score.reasons))].join("; ");
+  const kind = drawing.pictures.includes("plain") ? (upheld ? "evidence" : "plain") : "";
+  return h("div", { className: "cell" },
+    h("a", { href: `#review/${drawing.id}` }, picture(drawing, kind)),
+    drawing.state !== "ok" && badge(drawing.state),
+    h("table", {}, finals, upheld && measures(drawing)),
+    upheld && faults && h("small", { className: "faults" }, faults));
+}
+
+export async function personView(name) {
+  const drawings = await api("GET", "participant", { name });
+  const visitOf = (drawing) => drawing.visit ?? drawing.added_at.slice(0, 10);
+  const visits = [...new Set(drawings.map(visitOf))].sort((a, b) => a.localeCompare(b, undefined, { numeric: true }));
+  const tests = Object.keys(study.tests).filter((test) => drawings.some((drawing) => drawing.test === test));
+  const earlier = (index) => ({ className: index < visits.length - PRINTED_VISITS ? "unprinted" : "" });
+  const cells = (test, visit) => drawings.filter((d) => d.test === test && visitOf(d) === visit).reverse().map(cell);
+
+  async function remove() {
+    if (prompt("This removes every drawing, score and rating of this participant, for good. Type their identifier to go on.") !== name) return;
+    await api("DELETE", "participant", { name });
+    location.hash = "people";
+  }
+
+  return h("section", { className: "report" },
+    h("h1", {}, "Participant ", h("bdi", {}, name)),
+    h("p", { className: "controls unprinted" },
+      h("button", { className: "main", onclick: () => print() }, "Print the report"),
+      h("button", { onclick: remove }, "Remove this participant")),
+    drawings.length === 0 && h("p", {}, "No drawings yet."),
+    h("div", { className: "scroll" }, h("table", { className: "visits" },
+      h("tr", {}, visits.map((visit, index) => h("th", earlier(index), "Visit ", h("bdi", {}, visit)))),
+      tests.map((test) => h("tr", {}, visits.map((visit, index) => h("td", earlier(index), cells(test, visit))))))),
+    h("p", { className: "notice" }, h("b", {}, "This is a scoring aid, not a diagnosis. "),
+      `cogdraw ${study.version}, ${new Date().toLocaleDateString()}. `,
+      h("span", { className: "printed" }, `It shows the latest drawing of each test at up to ${PRINTED_VISITS} visits.`)));
+}
