@@ -32,7 +32,7 @@ _SLACK = {
     "misplaced_numeral_deg": 5,
     "hour_hand_error": 0.1,
     "minute_hand_error": 0.08,
-    "shorter_hand_ratio": 0.035,
+    "shorter_hand_ratio": 0.03,
     "reversed_hand_ratio": 0.035,
     "hands_apart_pct": 4,
     "hands_off_centre_pct": 4,

@@ -20,6 +20,8 @@ _SURE = 0.5
 _BEYOND_FACE = 1.22
 #: How far, in radii, the end of a hand may be moved to a hand's tail that was seen there.
 _SNAP = 0.13
+#: In radii. Beside two hands, a stub is the hub or a hand's overshoot.
+_SHORTEST_HAND, _HUB = 0.1, 0.22
 
 
 @dataclass(frozen=True)
@@ -136,10 +138,10 @@ def _hands(detection: Detection, placement: Placement) -> list[Hand]:
         hand = Hand(complex(tail), complex(tip), bool(arrow > _SURE), float(confidence))
         # An untidy arrowhead peaks at both its ends: that is one hand, and the surer for it.
         twin = next((h for h in hands if _on_shaft(hand, h) or _on_shaft(h, hand)), None)
-        if twin is not None and hand.confidence < _SURE:
+        if twin is not None and (hand.confidence < _SURE or len(hands) >= 2):
             joint = 1 - (1 - twin.confidence) * (1 - hand.confidence)
             hands[hands.index(twin)] = Hand(twin.tail, twin.tip, twin.arrow, joint)
-        elif hand.length > 0.1 and abs(hand.tail) < 1.2:
+        elif hand.length > (_SHORTEST_HAND if len(hands) < 2 else _HUB) and abs(hand.tail) < 1.2:
             hands.append(hand)
     return hands
 

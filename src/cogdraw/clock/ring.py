@@ -12,9 +12,9 @@ import numpy as np
 from cogdraw.clock.vocabulary import VALUES
 from cogdraw.geometry import Floats, signed
 
-_WRONG = 4.6
+_WRONG = 6.2
 _EXTRA = 3.5
-_OMITTED = 2.5
+_OMITTED = 4.2
 _ANTICLOCKWISE = 5.0
 #: Place is a weak hint, so that it breaks ties and never outweighs a legible numeral.
 _PLACE_SPREAD_DEG, _MAX_PLACE_COST = 30.0, 1.5

@@ -13,7 +13,7 @@ class Tolerances:
     face_gap_deg: float = 30
     #: Longest over shortest axis, and distance from an ellipse, beyond which distortion is more than minor.
     face_elongation: float = 1.42
-    face_distortion_pct: float = 6.2
+    face_distortion_pct: float = 5.5
     #: Beyond these the outline is no face at all.
     gross_face_gap_deg: float = 170
     gross_face_elongation: float = 2.2
@@ -22,14 +22,16 @@ class Tolerances:
     printed_face_waver_pct: float = 0.28
 
     #: Unevenness of the steps between numerals, and a numeral's distance from its place, that are a minor fault.
-    uneven_spacing_deg: float = 11
+    uneven_spacing_deg: float = 8.5
     displaced_numeral_deg: float = 26
     #: How far the ring of numerals may sit from the middle of the face.
-    ring_off_centre_pct: float = 16
+    ring_off_centre_pct: float = 10
     #: A numeral this far from its place is not in about the right quadrant.
     misplaced_numeral_deg: float = 45
     #: With fewer numerals than this in sequence, no ordered ring is left.
     ordered_ring_numerals: float = 6
+    #: Nor is one left when three or more are missing and the steps between the rest are this uneven.
+    scattered_spacing_deg: float = 20
     #: The length of dividing lines, in radii, that counts as spokes.
     spoke_length: float = 1.8
     #: With this share of the ink in stray marks, the drawing is severely disorganised.

@@ -88,7 +88,7 @@ def hour_and_minute(hands: HandMeasures, time: Time, limits: Tolerances) -> tupl
     short, long = hands.pointing_at
     ratio = hands.length_ratio or 1
     as_drawn, swapped = (max(hand_errors(pair, time, limits)) for pair in ((short, long), (long, short)))
-    if swapped < as_drawn and as_drawn > 1 and (swapped <= 1 or ratio > limits.shorter_hand_ratio):
+    if swapped < as_drawn and as_drawn > 1 and (swapped <= 1.5 or ratio > limits.shorter_hand_ratio):
         return long, short, 1 / ratio
     return short, long, ratio
 
@@ -142,6 +142,7 @@ def find_faults(measures: Measures, time: Time, limits: Tolerances) -> Faults:
     printed = face is not None and face.waver_pct < limits.printed_face_waver_pct and not face_flawed
     displacement, displaced = numerals.displacement_deg or 0, f"{numerals.most_displaced} is"
     stray = measures.unexplained_ink_pct > limits.stray_ink_pct
+    scattered = len(numerals.missing) >= 3 and (numerals.unevenness_deg or 0) > limits.scattered_spacing_deg
 
     time_wrong: Reasons = ()
     slight, ratio = False, 0.0
@@ -192,6 +193,7 @@ def find_faults(measures: Measures, time: Time, limits: Tolerances) -> Faults:
             *_when(
                 numerals.in_sequence < limits.ordered_ring_numerals, "no ordered ring of numerals is left"
             ),
+            *_when(scattered, "several numerals are missing and the rest are scattered"),
             *_when(stray, "much of the drawing is stray marks"),
         ),
         no_numerals=_when(
