@@ -29,7 +29,7 @@ from cogdraw.simulation.digits import Digits
 #: The class counts of the authors' archive.
 _COUNTS = (13, 20, 53, 352, 1047, 1623)
 _SMALL = ("size=96", "batch=60", "finetune_epochs=5", "finetune_learning_rate=0.001", "frozen_views=2")
-_SMALL += ("patience=0", "epochs=6", "frozen_epochs=6", "learning_rate=0.0002")
+_SMALL += ("patience=0", "epochs=6", "frozen_epochs=4", "learning_rate=0.0002")
 _FROZEN, _IMAGENET = "api-net:unfreezing=frozen", ",finetune_epochs=0"
 _TABLE_1 = {
     "Embedding, fine-tuned": _FROZEN,

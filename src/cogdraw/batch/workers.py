@@ -109,7 +109,8 @@ class Cluster:
             ) from None
         self._killed = distributed.KilledWorker
         try:
-            self._client: Any = distributed.Client(address, timeout=_CONNECT_S, set_as_default=False)
+            connect: Callable[..., Any] = distributed.Client
+            self._client = connect(address, timeout=_CONNECT_S, set_as_default=False)
         except (OSError, TypeError, ValueError, RuntimeError) as error:
             raise UsageError(f"the scheduler at {address} cannot be reached ({error})") from None
         if not _is_private(own := self._client.scheduler_info()["address"]):

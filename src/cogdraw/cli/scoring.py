@@ -65,11 +65,11 @@ def _results(
         return batch.run(reader, files, cores, pictures=to.report is not None)
     from cogdraw.study import adding, database, visits
 
-    whose = (
-        visits.by_pattern(to.pattern, files)
-        if to.pattern
-        else to.participants and visits.by_table(to.participants, files)
-    )
+    whose = None
+    if to.pattern:
+        whose = visits.by_pattern(to.pattern, files)
+    elif to.participants:
+        whose = visits.by_table(to.participants, files)
     if whose and (nobodys := [file for file in files if whose(file, 1) is None]):
         terminal.say(f"Files with no participant: {len(nobodys):,}, such as {nobodys[0]}")
     study = stack.enter_context(database.open_study(to.study, create=True))

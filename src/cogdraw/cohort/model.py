@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
 
@@ -66,7 +67,9 @@ def _best(model: Any) -> Any:
     return max(converged, key=lambda fit: fit.llf, default=None)
 
 
-def _given_variances(fit: Any, x: Floats, y: Floats, lag: Floats, people: Floats) -> tuple[Floats, Floats]:
+def _given_variances(
+    fit: Any, x: Floats, y: Floats, lag: Floats, people: NDArray[np.intp]
+) -> tuple[Floats, Floats]:
     """The coefficients' covariance and the residuals, as lme4 and SAS take them.
 
     statsmodels inverts the whole Hessian, which fails just where a variance is estimated as zero.

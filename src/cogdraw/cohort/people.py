@@ -106,7 +106,7 @@ def read_people(
     times, rows_of = _times(table, order), defaultdict(list)
     for index, row in enumerate(table.rows):
         rows_of[row.cells["participant"].casefold()].append(index)
-    visits = {}
+    visits: dict[int, Visit] = {}
     for participant, indices in rows_of.items():
         dated = sorted((index for index in indices if not math.isnan(times[index])), key=times.__getitem__)
         start = times[dated[0]] if dated and "years" not in table.columns else 0

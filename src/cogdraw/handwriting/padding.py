@@ -61,9 +61,9 @@ class Padding:
         )
         values, spans = np.zeros((len(places), self.steps), np.complex64), np.zeros((len(places), 2), int)
         for row, (owner, index) in enumerate(places):
-            velocity = self.middle(written[owner][0].velocity_of(index)) * written[owner][1]
-            start = (self.steps - len(velocity)) // 2
-            values[row, start : start + len(velocity)], spans[row] = velocity, (start, start + len(velocity))
+            kept = self.middle(written[owner][0].velocity_of(index)) * written[owner][1]
+            start = (self.steps - len(kept)) // 2
+            values[row, start : start + len(kept)], spans[row] = kept, (start, start + len(kept))
         scaled: Floats = xy(values.ravel()).reshape(-1, self.steps, 2) / np.array(self.scales, np.float32)
         return Loops(scaled, spans, places[:, 0], places[:, 1])
 

@@ -106,7 +106,7 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
         and judged.score is not None
         and judged.score == columns.get(_MEASURES_NEED[test], 1)
     )
-    values = {
+    values: dict[str, Cell] = {
         "visit": drawing.visit,
         "drawing": drawing.id,
         "status": code,

@@ -45,5 +45,6 @@ def take_in(
             numbers.append(
                 changes.add_score(study, Identity(layout.test, path, result.page, digest), result, layout)
             )
-            changes.assign(study, numbers[-1], participant, visit)
+            if participant or visit:
+                changes.assign(study, numbers[-1], participant, visit)
     return numbers

@@ -84,8 +84,8 @@ def _serving(app: ASGIApp, listener: socket.socket, tablets: Tablets | None) -> 
         proxy_headers=False,
         server_header=False,
         timeout_graceful_shutdown=5,
-        ssl_certfile=tablets and tablets.certificate,
-        ssl_keyfile=tablets and tablets.key,
+        ssl_certfile=tablets.certificate if tablets else None,
+        ssl_keyfile=tablets.key if tablets else None,
     )
     try:
         config.load()

@@ -1,6 +1,6 @@
 """What the JSON API takes and gives."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictInt
 
@@ -40,7 +40,7 @@ class Drawing(BaseModel):
 
     @classmethod
     def of(cls, study: Study, found: drawings.Drawing, blind: bool = False) -> "Drawing":
-        plain = {
+        plain: dict[str, Any] = {
             name: getattr(found, name)
             for name in ("id", "test", "file", "page", "participant", "visit", "added_at")
         }

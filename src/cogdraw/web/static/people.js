@@ -62,6 +62,6 @@ export async function personView(name) {
       h("tr", {}, visits.map((visit, index) => h("th", earlier(index), "Visit ", h("bdi", {}, visit)))),
       tests.map((test) => h("tr", {}, visits.map((visit, index) => h("td", earlier(index), cells(test, visit))))))),
     h("p", { className: "notice" }, h("b", {}, "This is a scoring aid, not a diagnosis. "),
-      `cogdraw ${study.version}, ${new Date().toLocaleDateString()}. `,
+      `cogdraw ${study.version}, ${new Date().toLocaleDateString(undefined, { dateStyle: "long" })}. `,
       h("span", { className: "printed" }, `It shows the latest drawing of each test at up to ${PRINTED_VISITS} visits.`)));
 }

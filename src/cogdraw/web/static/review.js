@@ -63,14 +63,14 @@ export async function reviewView(only, signal) {
   /** One thing at a time, so that a quick second keystroke cannot rate a drawing that nobody has seen. */
   const guarded = (action) => async () => {
     if (busy || (!drawing && action !== undo && action !== advance)) return;
-    busy = true;
+    stage.ariaBusy = busy = true;
     complain("");
     document.activeElement.blur();
     try {
       await action();
       await stage.querySelector("img")?.decode().catch(() => {});
     } finally {
-      busy = false;
+      stage.ariaBusy = busy = false;
     }
   };
   const actions = {

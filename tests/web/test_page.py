@@ -1,0 +1,151 @@
+"""The page in a real browser."""
+
+import csv
+import json
+
+import numpy as np
+import pypdfium2
+from playwright.sync_api import expect
+
+from cogdraw.clock.simulation.drawing import draw_clock
+from cogdraw.clock.simulation.plan import Plan
+from cogdraw.study.database import open_study
+from tests.drawings import DIGITS, clock, save
+
+expect.set_options(timeout=30_000)
+MARKUP = "<img src=x onerror=alert(1)>"
+
+
+def add(page, files, participant="007", visit="1"):
+    page.fill("[name=participant]", participant)
+    page.fill("[name=visit]", visit)
+    before = page.locator("article h2").count()
+    page.set_input_files("input[multiple]", files)
+    expect(page.locator("article h2")).to_have_count(before + len(files))
+
+
+def press(page, key, then):
+    """Keys are ignored until the picture is there to be seen."""
+    page.wait_for_function("() => !document.querySelector('[aria-busy=true]')")
+    page.keyboard.press(key)
+    expect(page.locator(then)).to_be_visible()
+
+
+def test_upload_review_correct_undo_and_export(page, tmp_path):
+    two = np.hstack((clock(1), clock(2)))
+    add(page, [save(clock(3, hands=()), tmp_path / f"{MARKUP}.png")])
+    expect(page.locator("article")).to_contain_text("there are no hands")
+    expect(page.locator("article")).to_contain_text(MARKUP)
+    add(page, [save(two, tmp_path / "a.png"), save(two, tmp_path / "b.png")])
+    expect(page.locator("#waiting")).to_have_text("2")
+
+    page.click("nav >> text=Review")
+    expect(page.locator("#drawing-2")).to_contain_text("2 clocks")
+    press(page, "Enter", "#problem:has-text('your name')")
+    page.keyboard.type("Ann\n")
+    press(page, "Enter", "#drawing-3")
+    press(page, "u", "#drawing-2")
+    press(page, "2", "[aria-pressed=true] >> text='2' >> nth=0")
+    page.fill("[name=note]", MARKUP)
+    press(page, "Enter", "#drawing-3")
+    press(page, "Enter", "text=Nothing is waiting")
+
+    page.click("nav >> text=Export")
+    with page.expect_download() as download:
+        page.click("a:text-is('CSV')")
+    rows = list(csv.DictReader(download.value.path().open(encoding="utf-8-sig")))
+    found = [(row["final_score"], row["final_source"], row["raters"], row["notes"]) for row in rows]
+    assert found == [("3", "machine", "", ""), ("2", "human", "Ann", MARKUP), ("5", "human", "Ann", "")]
+
+
+def test_blind_rating_shows_and_offers_nothing(page, tmp_path):
+    add(page, [save(clock(3, hands=()), tmp_path / "a.png")])
+    page.fill("#rater", "Bo")
+    page.click("nav >> text=Review")
+    page.check("[name=blind]")
+    page.wait_for_function("() => !document.querySelector('[aria-busy=true]')")
+    page.select_option("[name=scope]", "all")
+    expect(page.locator("#drawing-1 img")).to_have_attribute("src", "/api/drawings/1/pictures/plain")
+    expect(page.locator("[aria-pressed=true]")).to_have_count(0)
+    expect(page.locator("main")).not_to_contain_text("no hands")
+
+
+def test_the_report_prints_on_one_page(page, client):
+    from cogdraw.registry import TESTS, examples_of
+
+    for visit in range(6):
+        for test in TESTS:
+            query = {"test": test, "participant": MARKUP, "visit": visit + 1, "name": visit}
+            content = min(examples_of(test).iterdir()).read_bytes()
+            client.post(
+                "/api/drawings",
+                params=query,
+                content=content,
+                headers={"Content-Type": "application/octet-stream"},
+            )
+    page.click("nav >> text=People")
+    page.click("main a")
+    expect(page.locator("main")).to_contain_text("not a diagnosis")
+    expect(page.locator("main h1")).to_contain_text(MARKUP)
+    expect(page.locator("main img")).to_have_count(18)
+    page.wait_for_load_state("networkidle")
+    assert len(pypdfium2.PdfDocument(page.pdf(format="A4", prefer_css_page_size=True))) == 1
+
+
+def test_without_the_token_there_is_no_page(browser, running):
+    with browser.new_context() as context:
+        assert context.new_page().goto(running.origin).status == 401
+
+
+def test_a_drawing_survives_a_palm_a_reload_and_a_dropped_connection(page, client, tmp_path):
+    page.click("nav >> text=Draw")
+    page.fill("[name=participant]", "007")
+    page.uncheck("[value=pentagons]")
+    page.uncheck("[value=handwriting]")
+    page.click("text=Start the visit")
+    with page.expect_popup() as popup:
+        page.click("text=Draw on this screen")
+    sheet = popup.value
+    expect(sheet.locator("h1")).to_contain_text("ten past eleven")
+    box, device = sheet.locator("canvas").bounding_box(), sheet.context.new_cdp_session(sheet)
+    middle = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    strokes = draw_clock(np.random.default_rng(1), Plan(), DIGITS).strokes
+    scale = 0.45 * box["width"] / np.abs(np.concatenate(strokes)).max()
+    strokes = [
+        middle + scale * s[np.linspace(0, len(s) - 1, min(len(s), 16 if n else 48)).astype(int)]
+        for n, s in enumerate(strokes)
+    ]
+
+    def draw(some):
+        for points in some:
+            kinds = ["mousePressed", *["mouseMoved"] * (len(points) - 1), "mouseReleased"]
+            for kind, point in zip(kinds, [*points, points[-1]], strict=True):
+                pen = {
+                    "pointerType": "pen",
+                    "force": 0.7,
+                    "button": "left",
+                    "buttons": int(kind != "mouseReleased"),
+                }
+                device.send(
+                    "Input.dispatchMouseEvent", {"type": kind, "x": point.real, "y": point.imag, **pen}
+                )
+
+    draw(strokes[:5])
+    sheet.touchscreen.tap(box["x"] + 5, box["y"] + 5)
+    sheet.reload()
+    expect(sheet.locator("canvas")).to_be_visible()
+    draw(strokes[5:])
+    sheet.context.set_offline(True)
+    sheet.click("#done")
+    sheet.click("[value=yes]")
+    expect(sheet.locator("h1")).to_contain_text("being saved")
+    sheet.context.set_offline(False)
+    expect(sheet.locator("h1")).to_have_text("Thank you, that is everything. Please hand this back.")
+    assert sheet.evaluate("localStorage.length") == 0
+
+    (drawing,) = client.get("/api/participant", params={"name": "007"}).json()
+    assert drawing["machine"]["columns"]["moca_clock"] == 3
+    with open_study(tmp_path / "study.cogdraw") as study:
+        recording = json.loads(study.execute("SELECT data FROM sheet").fetchone()[0])
+    assert len(set(recording["stroke"])) == len(strokes)
+    assert {p for p, down in zip(recording["pressure"], recording["buttons"], strict=True) if down} == {0.7}
