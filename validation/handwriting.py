@@ -17,6 +17,7 @@ from validation.figures import proportion, scored
 
 #: An explanation has found a stop if it points this near the stop's middle.
 _NEAR_S = 0.15
+_STOP_S = 0.2
 
 
 def _impaired(rng: Generator) -> Hand:
@@ -63,7 +64,9 @@ def people(folder: Path, count: int, seed: int, stops: float) -> dict[Path, np.n
     """Two classes that differ only in stops, with when each stop was."""
     planted, rng = {}, np.random.default_rng(seed)
     for person in range(count):
-        written = write_rows(rng, replace(Hand.random(rng), stops=stops * (person % 2), stop_s=0.2))
+        hand = replace(Hand.random(rng), stops=stops * (person % 2), stop_s=_STOP_S)
+        # Or a network would learn that loops with a stop take longer, and never look at the stop.
+        written = write_rows(rng, replace(hand, loop_s=hand.loop_s + _STOP_S * (stops - hand.stops)))
         path = folder / ("stops" if person % 2 else "control") / f"{person}.svc"
         save_svc(written.recording, path)
         planted[path] = written.stops_s

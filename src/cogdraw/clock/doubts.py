@@ -45,7 +45,8 @@ def _shifted(limits: Tolerances, direction: int) -> Tolerances:
     return replace(limits, **{name: getattr(limits, name) + direction * _SLACK[name] for name in names})
 
 
-def _borderline(measures: Measures, time: Time, limits: Tolerances) -> Iterator[str]:
+def borderline(measures: Measures, time: Time, limits: Tolerances) -> Iterator[str]:
+    """Where the drawing was read well, and lies too near a rule's limit."""
     strict, lenient = (find_faults(measures, time, _shifted(limits, direction)) for direction in (-1, 1))
     reasons: dict[str, None] = {}
     for rubric in (moca.contour, moca.numbers, moca.hands, minicog.minicog, shulman.shulman):
@@ -84,10 +85,8 @@ def _hands(reading: Reading, measures: Measures, time: Time) -> Iterator[str]:
         yield f"the hands overlap at {time}, and one points {place_name(measures.hands.pointing_at[0])}"
 
 
-def find_doubts(
-    reading: Reading, measures: Measures, faults: Faults, time: Time, limits: Tolerances
-) -> list[str]:
+def hard_to_read(reading: Reading, measures: Measures, faults: Faults, time: Time) -> list[str]:
     doubts = [*_numerals(reading, measures, faults), *_hands(reading, measures, time)]
     if reading.clock_probability < 0.9:
         doubts.insert(0, "this may not be a clock")
-    return [*doubts, *_borderline(measures, time, limits)]
+    return doubts

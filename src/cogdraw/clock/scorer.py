@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from cogdraw.clock import overlay
-from cogdraw.clock.doubts import find_doubts
+from cogdraw.clock.doubts import borderline, hard_to_read
 from cogdraw.clock.measures import Measures, measure
 from cogdraw.clock.parts import Parts
 from cogdraw.clock.result import ClockResult
@@ -94,7 +94,7 @@ class ClockScorer(Scorer):
     def _judge(self, sighting: Sighting) -> tuple[Measures, Faults, list[str]]:
         measures = measure(sighting.reading.parts)
         faults = find_faults(measures, self.time, self.tolerances)
-        return measures, faults, find_doubts(sighting.reading, measures, faults, self.time, self.tolerances)
+        return measures, faults, hard_to_read(sighting.reading, measures, faults, self.time)
 
     def _unscored(self, why: str) -> ClockResult:
         return concluded(
@@ -145,6 +145,7 @@ class ClockScorer(Scorer):
             return self._unscored(
                 "nothing is drawn in the pre-printed face, so the test may not have been given"
             )
+        doubts += borderline(measures, self.time, self.tolerances)
         clocks = 1 + sum(other.is_attempt for other in sightings[1:])
         if clocks > 1:
             doubts.insert(0, f"there are {clocks} clocks on the page, and the most complete was scored")

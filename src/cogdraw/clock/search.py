@@ -14,8 +14,8 @@ from cogdraw.ink.frame import Frame
 
 #: Bounds the time spent on a crowded page.
 _MAX_CANDIDATES = 12
-#: Turn in degrees and side in pixels of each further look at a doubtful drawing.
-_FURTHER_LOOKS = ((0, 256), (-7, 224), (7, 224), (4, 192), (-4, 192))
+#: The side of the second look at a doubtful drawing. More looks, turned a little, settle little more.
+_CLOSER_PX = 256
 
 
 @dataclass(frozen=True)
@@ -93,7 +93,7 @@ def find_clocks(detector: Detector, ink: Pixels, figures: Figures) -> list[Sight
     read: list[Box] = []
     # A form's box is tried after what it holds, or it would pass for a square face.
     lone = [] if figures.lone is None else [figures.lone]
-    for candidates in (lone, figures.unboxed(read), figures.outlined(), figures.loose(read)):
+    for candidates in (lone, figures.unboxed(read), figures.outlined(read), figures.loose(read)):
         for box in islice(untried(candidates, tried, read), _MAX_CANDIDATES):
             if sighting := _examine(detector, ink, box):
                 found.append(sighting)
@@ -106,8 +106,6 @@ def find_clocks(detector: Detector, ink: Pixels, figures: Figures) -> list[Sight
 
 
 def look_closer(detector: Detector, ink: Pixels, sighting: Sighting) -> Sighting:
-    """Read again from the mean of several looks, which settles most of what one look leaves in doubt."""
-    detection = sighting.detection
-    for turn_deg, side_px in _FURTHER_LOOKS:
-        detection += detector.detect(ink, replace(sighting.detection.frame.varied(turn_deg), side_px=side_px))
-    return Sighting.of(detection)
+    """Read again from the mean of the first look and a larger one."""
+    first = sighting.detection
+    return Sighting.of(first + detector.detect(ink, replace(first.frame, side_px=_CLOSER_PX)))

@@ -43,7 +43,7 @@ class Tolerances:
     #: A hand within this of where it belongs has a slight error, and beyond it a major one.
     slight_hand_error: float = 1.0
     #: The hour hand is clearly shorter up to this share of the minute hand, and reversed from the next.
-    shorter_hand_ratio: float = 0.87
+    shorter_hand_ratio: float = 0.875
     reversed_hand_ratio: float = 1.15
     #: How far apart the hands' tails may be, and how far from the centre they may meet.
     hands_apart_pct: float = 19

@@ -20,7 +20,7 @@ from cogdraw.geometry import Floats
 from cogdraw.inputs.cells import DateOrder
 from cogdraw.inputs.table import column_key
 from cogdraw.output.atomic import replacing
-from cogdraw.output.report import check_replaceable, render
+from cogdraw.output.report import check_replaceable, render, significant
 from cogdraw.output.tables import write_csv_row
 from cogdraw.scorer import Layout
 
@@ -34,7 +34,8 @@ class Analysis:
 
 
 def _described(values: Floats) -> str:
-    return f"{values.mean():.4g} (SD {values.std(ddof=min(1, len(values) - 1)):.3g}), {values.min():.4g} to {values.max():.4g}"
+    figures = values.mean(), values.std(ddof=min(1, len(values) - 1)), values.min(), values.max()
+    return "{} (SD {}), {} to {}".format(*map(significant, figures))
 
 
 def _baseline_table(analyses: Sequence[Analysis], people: People) -> dict[str, str]:

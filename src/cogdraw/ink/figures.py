@@ -77,17 +77,17 @@ class Figures:
         whole = self._is_figure(everything) and max(box.side for box in marks) > 0.55 * everything.side
         return everything.scaled(self._shrink) if whole else None
 
-    def outlined(self) -> Iterator[Box]:
+    def outlined(self, already_read: Sequence[Box]) -> Iterator[Box]:
         """Each large mark with the small ones in and around it, largest first."""
         if self.lone is not None:
             yield self.lone
-        yield from self._gathered(self._marks.boxes)
+        yield from self._gathered(self._marks.boxes, already_read)
 
     def unboxed(self, already_read: Sequence[Box]) -> Iterator[Box]:
         """The same, once the lines of a form are taken from every large mark that is not already read."""
         lines = self._form_lines([box.scaled(1 / self._shrink) for box in already_read])
         if lines is not None:
-            yield from self._gathered(_Marks.of(cv2.subtract(self._mask, lines)).boxes)
+            yield from self._gathered(_Marks.of(cv2.subtract(self._mask, lines)).boxes, already_read)
 
     def loose(self, already_read: Sequence[Box]) -> Iterator[Box]:
         """Clusters of marks that no outline holds together, from close-knit to the whole page's ink.
@@ -110,9 +110,12 @@ class Figures:
         if self._is_figure(everything := Box(x, y, x + width, y + height)):
             yield everything.scaled(self._shrink)
 
-    def _gathered(self, boxes: list[Box]) -> Iterator[Box]:
+    def _gathered(self, boxes: list[Box], already_read: Sequence[Box]) -> Iterator[Box]:
         marks = [box for box in boxes if box.side > 2]
         for seed in sorted(filter(self._is_figure, marks), key=lambda box: -box.area)[:20]:
+            on_page = seed.scaled(self._shrink)
+            if any(on_page.shared_area(other) > 0.85 * on_page.area for other in already_read):
+                continue
             figure = seed
             for box in marks:  # The other pieces of an outline drawn in several strokes.
                 if box.side <= seed.side and box.shared_area(seed.grown(0.03 * seed.side)) > 0.15 * box.area:

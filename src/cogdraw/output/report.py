@@ -9,6 +9,7 @@ from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
 
+import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
@@ -31,6 +32,13 @@ _templates = Environment(
     undefined=StrictUndefined,
     trim_blocks=True,
 )
+
+
+def significant(value: float, digits: int = 4) -> str:
+    return np.format_float_positional(value, digits, fractional=False, trim="-")
+
+
+_templates.filters["significant"] = significant
 _templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
 
 

@@ -13,6 +13,7 @@ from cogdraw.pentagons.tolerances import Tolerances
 #: Two lone figures within this many sides of each other are one attempt that failed to overlap.
 _APART_SIDES = 3
 _REGULAR_PCT = 2.5
+_SAME_SIZE = 0.92
 
 
 def touching_groups(figures: Sequence[Figure]) -> list[list[Figure]]:
@@ -45,9 +46,12 @@ def attempt_of(figures: Sequence[Figure], overlaps: Sequence[Overlap]) -> Attemp
 
 
 def looks_printed(figures: Sequence[Figure], limits: Tolerances) -> bool:
-    """Straighter than a hand can draw. A fax or a bent page roughens print, so a regular figure is allowed more."""
+    """Straighter than a hand can draw. A fax or a bent page roughens print, so regular figures of one size are allowed more."""
+    areas = [figure.region.area for figure in figures]
+    alike = min(areas, default=0) >= _SAME_SIZE * max(areas, default=0)
     return all(
-        waver_pct(figure) < limits.printed_waver_pct * (4 if irregularity_pct(figure) < _REGULAR_PCT else 1)
+        waver_pct(figure)
+        < limits.printed_waver_pct * (4 if alike and irregularity_pct(figure) < _REGULAR_PCT else 1)
         for figure in figures
     )
 

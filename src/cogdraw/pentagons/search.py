@@ -58,7 +58,7 @@ def find_figures(detector: Detector, ink: Pixels, candidates: Figures) -> list[S
     found: list[Sighting] = []
     tried: list[Box] = []
     read: list[Box] = []
-    for boxes in (candidates.outlined(), candidates.unboxed(read), candidates.loose(read)):
+    for boxes in (candidates.outlined(read), candidates.unboxed(read), candidates.loose(read)):
         for box in islice(untried(boxes, tried, []), _MAX_CANDIDATES):
             if any(box.shared_area(other) > 0.75 * box.area for other in read):
                 continue
