@@ -34,7 +34,7 @@ def cli(tmp_path):
 def rated(tmp_path_factory):
     """A folder of clocks with one sub-folder for each of the Shulman scores 3, 4 and 5."""
     folder = tmp_path_factory.mktemp("rated")
-    kinds = {"3_no_hands": {"hands": ()}, "4 spokes": {"spokes": 4}, "5": {}}
+    kinds = {"3_no_hands": {"hands": ()}, "4 spokes": {"spokes": 8}, "5": {}}
     for index, (name, plan) in enumerate(kinds.items()):
         for seed in range(8):
             save(clock(8 * index + seed, **plan), folder / name / f"{8 * index + seed:03}.png")

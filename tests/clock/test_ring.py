@@ -28,7 +28,7 @@ def test_a_clear_wrong_numeral_is_not_mended():
 
 
 def test_a_close_call_has_a_small_margin_and_names_its_place():
-    ring = _read([1, 2, 3, {9: 0.95, 4: 0.02}, 5, 6, 7, 8, 9, 10, 11, 12])
+    ring = _read([1, 2, 3, {9: 0.99, 4: 0.003}, 5, 6, 7, 8, 9, 10, 11, 12])
     assert ring.margin < 1
     assert ring.weakest == 3
 

@@ -20,7 +20,7 @@ _AROUND = np.arange(0, 360, 3.0)
 
 
 def face(sweep=360, lobes=0.02):
-    return measure_face(((1 + lobes * np.sin(np.radians(3 * _AROUND))) * heading(_AROUND))[: sweep // 3])
+    return measure_face(((1 + lobes * np.sin(np.radians(4 * _AROUND))) * heading(_AROUND))[: sweep // 3])
 
 
 def numerals(values=range(1, 13), place=lambda hour: 30 * hour, reach=lambda hour: 0.8):

@@ -22,7 +22,7 @@ FAULTS = {
         {"numerals": dial([1, 2, 8, 4, 5, 6, 7, 3, 9, 10, 11, 12])},
         {"numerals_out_of_order": (3, 8)},
     ),
-    "beyond 12": ({"numerals": dial(list(range(1, 15)))}, {"numerals_extra": (13, 14)}),
+    "beyond 12": ({"numerals": dial(list(range(1, 15)))}, {"moca_numbers": 0, "numerals_missing": ()}),
     "anticlockwise": ({"numerals": dial([*range(11, 0, -1), 12])}, {"numerals_direction": "anticlockwise"}),
     "roman": ({"roman": True}, {"numerals_style": "roman", "moca_numbers": 1}),
     "turned with the rim": ({"turned_with_rim": True}, {"shulman": 4, "moca_numbers": 1, "page_turn_deg": 0}),

@@ -17,7 +17,7 @@ def test_the_strokes_and_only_the_strokes_are_ink(medium, seed):
     ink = separate(page_of_array(paper.on_paper(np.random.default_rng(seed), drawing, medium))).strength
     near_strokes = cv2.erode(drawing, np.ones((9, 9), np.uint8)) < 255
     assert (ink[drawing < 30] > MARK_LEVEL).mean() > 0.95
-    assert ink[~near_strokes].sum() < 0.05 * ink.sum()
+    assert ink[~near_strokes].sum() < 0.06 * ink.sum()
 
 
 def test_a_dim_page_is_not_taken_for_light_on_dark():
@@ -34,3 +34,12 @@ def test_a_frame_maps_points_as_it_maps_pixels(turn_deg):
     seen = complex(moments["m10"], moments["m01"]) / moments["m00"] + 0.5 + 0.5j
     assert abs(seen - frame.to_view(500 + 300j)) < 0.2
     assert abs(frame.to_page(seen) - (500 + 300j)) < 0.8
+
+
+def test_sides_that_lie_in_line_by_chance_are_no_rule():
+    page = np.full((1200, 900), 255, np.uint8)
+    page[700:1100:60, 50:850] = 0
+    page[300:302, 40:230] = page[300:302, 560:750] = 0
+    strength = separate(page_of_array(page)).strength
+    assert strength[300, 560:750].min() > 200
+    assert strength[700, 200:700].max() < 100

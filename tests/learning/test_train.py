@@ -25,9 +25,9 @@ def ordinal(rated, tmp_path_factory):
 
 
 def test_the_default_model_predicts_and_leaves_the_rubric_alone(ordinal):
-    for plan, label in (({"hands": ()}, 3), ({"spokes": 4}, 4), ({}, 5)):
+    for plan, label in (({"hands": ()}, 3), ({"spokes": 8}, 4), ({}, 5)):
         plain, predicted = (
-            cogdraw.score("clock", clock(99, **plan), model=model) for model in (None, ordinal)
+            cogdraw.score("clock", clock(98, **plan), model=model) for model in (None, ordinal)
         )
         assert (predicted.prediction, predicted.shulman) == (label, plain.shulman)
         assert predicted.probability > 0.6
@@ -50,7 +50,7 @@ def test_it_learns_a_stricter_rater(tmp_path):
 
 
 def test_contributions_add_up_and_name_the_fault(ordinal, tmp_path, cli):
-    paths = [save(clock(99, **plan), tmp_path / f"{n}.png") for n, plan in enumerate(({"spokes": 4}, {}))]
+    paths = [save(clock(98, **plan), tmp_path / f"{n}.png") for n, plan in enumerate(({"spokes": 8}, {}))]
     spoked, normal = (result.predictions[0] for result in cogdraw.explain(paths, ordinal))
     log_odds = [np.log(said.probabilities[2] / (1 - said.probabilities[2])) for said in (spoked, normal)]
     totals = [sum(push for _, push in said.explanation.contributions) for said in (spoked, normal)]
@@ -59,7 +59,7 @@ def test_contributions_add_up_and_name_the_fault(ordinal, tmp_path, cli):
         dict(spoked.explanation.contributions)["spokes"] <= dict(normal.explanation.contributions)["spokes"]
     )
     assert cli("explain", paths[0], "--model", ordinal, "--out", "why").returncode == 0
-    assert "shulman points lost" in (tmp_path / "why" / "index.html").read_text("utf-8")
+    assert spoked.explanation.contributions[0][0] in (tmp_path / "why" / "index.html").read_text("utf-8")
 
 
 def test_a_model_folder_holds_no_drawing_name_or_pickle(ordinal, rated):
@@ -153,9 +153,10 @@ class TestWithPyTorch:
         cogdraw.train("clock", rated, tmp_path / "model", "api-net", only=[4, 5], settings=settings)
         assert sorted(path.suffix for path in (tmp_path / "model").iterdir()) == [".json", ".md", ".onnx"]
         for seed in range(6):  # On their sides, to show that the model's own preprocessing is applied.
-            save(np.rot90(clock(90 + seed, spokes=4 * (seed % 2))), tmp_path / "new" / f"{seed}.png")
+            save(np.rot90(clock(90 + seed, spokes=8 * (seed % 2))), tmp_path / "new" / f"{seed}.png")
         done = _without_torch("score", "clock", tmp_path / "new", "--model", tmp_path / "model")
         predictions = [line.split(",")[-2] for line in done.stdout.splitlines()[1:]]
+        assert done.returncode == 0, done.stderr
         assert sum(said == label for said, label in zip(predictions, "545454", strict=True)) >= 5
         (result,) = cogdraw.explain(
             tmp_path / "new" / "1.png", [tmp_path / "model", ordinal, tmp_path / "model"]

@@ -70,9 +70,13 @@ def test_a_fail_is_explained_and_still_measured(layout, reason):
 
 
 def test_a_tip_in_a_side_has_a_three_sided_overlap():
-    rng = np.random.default_rng(0)
-    result = score(paper.cropped(strokes_of(rng, pair(rng, apart=1.5, turn_deg=36))))
-    assert (result.mmse_pentagons, result.overlap_sides) == (0, 3)
+    def scored(apart):
+        rng = np.random.default_rng(0)
+        return score(paper.cropped(strokes_of(rng, pair(rng, apart=apart, turn_deg=36))))
+
+    assert (scored(1.62).mmse_pentagons, scored(1.62).overlap_sides) == (0, 3)
+    # Deeper, a corner just enters the other figure, and makes a fourth side that nobody would see.
+    assert "a corner lies on" in scored(1.5).message
 
 
 @pytest.mark.parametrize(("share", "passes"), [(0.1, 1), (0.4, 0)])

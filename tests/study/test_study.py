@@ -50,8 +50,8 @@ def test_it_is_private_and_exports_final_scores(cli, study):
     ]
     cli("export", study, "--out", "final.xlsx")
     header, first, *_ = (
-        CalamineWorkbook.from_path(study.with_name("final.xlsx"), load_merged_cells=False)
-        .get_sheet_by_index(0)
+        CalamineWorkbook.from_path(study.with_name("final.xlsx"))
+        .get_sheet_by_index(0, load_merged_cells=False)
         .to_python()
     )
     assert first[header.index("participant")] == "007"

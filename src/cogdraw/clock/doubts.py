@@ -1,12 +1,13 @@
 """When a person should look. An error that is sent to review costs seconds; one that is not becomes data."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
 from functools import cache
 
 import numpy as np
 
 from cogdraw.clock.measures import Measures
+from cogdraw.clock.parts import Numeral
 from cogdraw.clock.reader import Reading
 from cogdraw.clock.rubrics import minicog, moca, shulman
 from cogdraw.clock.rubrics.faults import Faults, find_faults, place_name
@@ -56,6 +57,13 @@ def borderline(measures: Measures, time: Time, limits: Tolerances) -> Iterator[s
     return (f"it is borderline whether {reason}" for reason in reasons)
 
 
+def _plainly_a_numeral(mark: Numeral, numerals: Sequence[Numeral]) -> bool:
+    """And not a scrawl, or a piece of its neighbour."""
+    others = (other for other in numerals if other is not mark)
+    apart = all(abs(mark.centre - other.centre) > 0.5 * (mark.height + other.height) for other in others)
+    return apart and mark.legibility >= _MOSTLY_LEGIBLE
+
+
 def _numerals(reading: Reading, measures: Measures, faults: Faults) -> Iterator[str]:
     numerals = reading.parts.numerals
     if faults.no_ordered_ring:
@@ -63,10 +71,11 @@ def _numerals(reading: Reading, measures: Measures, faults: Faults) -> Iterator[
         return
     if numerals and np.median([n.height for n in numerals]) * abs(reading.placement.unit) < _LEGIBLE_PX:
         yield "the numerals are too small in this picture to be read with confidence"
+    scrawls = [n.centre for n in numerals if not n.in_sequence and not _plainly_a_numeral(n, numerals)]
     if np.mean([numeral.legibility for numeral in numerals]) < _MOSTLY_LEGIBLE:
         yield "many numerals are hard to read"
-    elif reading.numerals_margin < _CLEAR_MARGIN:
-        place = reading.weakest_numeral
+    elif scrawls or reading.numerals_margin < _CLEAR_MARGIN:
+        place = scrawls[0] if scrawls else reading.weakest_numeral
         where = "" if place is None else f" near {round(bearing(place) / 30) % 12 or 12} o'clock"
         yield f"a numeral{where} is hard to read"
     if measures.unexplained_ink_pct > _SOME_STRAY_INK_PCT:

@@ -32,8 +32,25 @@ def _ellipse(points: Points) -> tuple[complex, float, Floats]:
     return complex(x, y), max(width / height, height / width), errors
 
 
+def _without_strays(ink: Floats, heat: Floats) -> Floats:
+    """Less each separate piece that runs beside a longer one, such as the line of a form."""
+    count, pieces = cv2.connectedComponents((heat > 0.3).astype(np.uint8))
+    if count <= 2:
+        return ink
+    rows, columns = np.nonzero(pieces)
+    cells = columns + 1j * rows
+    spans = np.zeros((count, _SECTORS // 2), bool)
+    spans[
+        pieces[rows, columns], (bearing(cells - cells.mean()) * _SECTORS / 720).astype(int) % (_SECTORS // 2)
+    ] = True
+    kept = np.zeros(count, bool)
+    for piece in np.argsort(-spans.sum(1), kind="stable"):
+        kept[piece] = (spans[kept].any(0) & spans[piece]).sum() < 0.6 * spans[piece].sum()
+    return np.asarray(ink * (cv2.resize(np.take(kept, pieces.astype(int)).astype(np.float32), ink.shape) > 0))
+
+
 def trace_rim(detection: Detection) -> Rim | None:
-    ink = detection.ink_on("rim")
+    ink = _without_strays(detection.ink_on("rim"), detection.map("rim"))
     cells = np.flatnonzero(ink > 0.12)
     if len(cells) < len(ink) / 2:
         return None

@@ -95,7 +95,8 @@ def _numerals(parts: Parts) -> NumeralMeasures:
         most_displaced, displacement = ring[int(np.abs(errors).argmax())].value, float(np.abs(errors).max())
         unevenness = float(np.sqrt(np.mean(signed(errors - np.roll(errors, 1)) ** 2)))
         turned = int((np.abs(signed(turns - tilt)) > 60).sum())
-        if len(ring) >= 9 and parts.face is not None:
+        # By their extents, since the eye compares the margins on opposite sides. An open face lacks one.
+        if len(ring) >= 9 and parts.face is not None and parts.face.largest_gap_deg < 45:
             off_centre = 100 * abs(Box.around(centres).centre - Box.around(parts.face.outline).centre)
     reach = _reach(parts)
     return NumeralMeasures(

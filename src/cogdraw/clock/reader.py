@@ -152,14 +152,18 @@ def _on_shaft(hand: Hand, other: Hand) -> bool:
 
 
 def _unexplained(
-    detection: Detection, placement: Placement, numerals: tuple[Numeral, ...], hands: tuple[Hand, ...]
+    detection: Detection,
+    placement: Placement,
+    numerals: tuple[Numeral, ...],
+    hands: tuple[Hand, ...],
+    written: Points,
 ) -> tuple[Points, float]:
     """The cells of the drawing whose ink belongs to no part, and their share of all its ink."""
     lines = np.maximum(detection.map("rim"), detection.map("spoke"))
     ink = cv2.resize(detection.view, lines.shape, interpolation=cv2.INTER_AREA)
     rows, columns = np.nonzero((ink > 0.15) & (lines < 0.15))
     cells = placement.to_dial(detection.frame.to_page((columns + 0.5 + 1j * (rows + 0.5)) * MAP_STRIDE))
-    left = np.abs(cells) < 1.1
+    left = (np.abs(cells) < 1.1) & (np.abs(cells[:, None] - written) > 0.35).all(1)
     if numerals:
         centres = np.array([numeral.centre for numeral in numerals])
         reaches = np.array(
@@ -185,7 +189,7 @@ def read_clock(detection: Detection) -> Reading:
     hands = tuple(sorted(accepted, key=lambda hand: hand.length))
     written = placement.to_dial(detection.peaks("written_time", _SURE)[0])
     cell = np.sqrt(detection.frame.width * detection.frame.height) / len(spokes := detection.map("spoke"))
-    unexplained, unexplained_pct = _unexplained(detection, placement, numerals, hands)
+    unexplained, unexplained_pct = _unexplained(detection, placement, numerals, hands, written)
     parts = Parts(
         face=face,
         numerals=numerals,

@@ -18,8 +18,8 @@ _OMITTED = 4.2
 _ANTICLOCKWISE = 5.0
 #: Place is a weak hint, so that it breaks ties and never outweighs a legible numeral.
 _PLACE_SPREAD_DEG, _MAX_PLACE_COST = 30.0, 1.5
-#: Numbers outside 1 to 12 are rare, and a touching stroke easily turns a 4 into a 14.
-_RARITY = np.array([0.0 if 1 <= value <= 12 else 1.5 for value in VALUES])
+#: Numbers outside 1 to 12 are rare, apart from the next few, where someone has kept counting.
+_RARITY = np.array([0.0 if 1 <= value <= 15 else 1.5 for value in VALUES])
 #: A peak's height also falls with doubt about its exact place, so it understates the odds of a numeral.
 _SHARPNESS = 1.9
 _NEVER = 1e6

@@ -8,14 +8,16 @@ import torch
 from torch import Tensor, nn
 
 
-def as_onnx(network: nn.Module, view: Tensor, free_axes: dict[int, Any], outputs: list[str]) -> bytes:
-    """The input is called `view`, and may vary along `free_axes`."""
+def as_onnx(
+    network: nn.Module, name: str, view: Tensor, free_axes: dict[int, Any], outputs: list[str]
+) -> bytes:
+    """The input may vary along `free_axes`. Its name must not be that of an operation in the network."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
             network.cpu().eval().to(memory_format=torch.contiguous_format),
             (view,),
-            input_names=["view"],
+            input_names=[name],
             output_names=outputs,
             dynamic_shapes=(free_axes,),
             verbose=False,

@@ -152,7 +152,7 @@ def export(network: Network, vocabulary: Vocabulary) -> bytes:
     """An ONNX file that takes a view of any side that is a multiple of 32."""
     view = torch.zeros(1, 1, vocabulary.side_px, vocabulary.side_px)
     side = 32 * torch.export.Dim("blocks", min=2, max=32)
-    return as_onnx(network, view, {2: side, 3: side}, ["maps", "traits", "whole"])
+    return as_onnx(network, "view", view, {2: side, 3: side}, ["maps", "traits", "whole"])
 
 
 def load_exported(network: Network, exported: bytes) -> None:

@@ -1,5 +1,7 @@
 """Take the lines of ruled or squared paper out of the ink."""
 
+import math
+
 import cv2
 import numpy as np
 
@@ -65,7 +67,11 @@ def _erase_rules(ink: Pixels, level: int) -> Pixels:
     windows = np.lib.stride_tricks.sliding_window_view(strips[..., samples], 13, axis=2)[:, :, ::5]
     profiles = np.sort(windows)[..., 6]
     peaks = profiles.max(1)
-    whole = (peaks > level // 2).mean(1) >= _MIN_SPAN
+    # In one stretch: the sides of several drawings can lie in line by chance.
+    stretches = np.lib.stride_tricks.sliding_window_view(
+        peaks > level // 2, math.ceil(_MIN_SPAN * peaks.shape[1]), axis=1
+    )
+    whole = stretches.all(2).any(1) | ((peaks > level // 2).mean(1) > 0.55)
     if whole.sum() < _MIN_RULES:
         return ink
     typical = np.quantile(peaks[whole], 0.7)

@@ -3,6 +3,9 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+import shapely
+
+from cogdraw.geometry import xy
 from cogdraw.pentagons import measures, rubric
 from cogdraw.pentagons.attempts import looks_printed
 from cogdraw.pentagons.parts import Attempt, Parts
@@ -16,6 +19,8 @@ _WELL_INKED = 0.8
 #: An overlap smaller than this share of the whole is a few pen widths across, and its sides cannot be counted.
 _TINY_OVERLAP = 0.008
 _SMALLEST_SIDE_PX = 18
+#: As a share of a side.
+_ON_A_LINE = 0.06
 
 
 def of_the_page(parts: Parts, limits: Tolerances) -> Iterator[str]:
@@ -39,6 +44,15 @@ def _unclear_parts(copy: Attempt) -> Iterator[str]:
         yield "it is unclear whether the overlap has four sides"
 
 
+def _corner_on_a_line(copy: Attempt) -> bool:
+    one, other = copy.figures
+    distances = (
+        shapely.distance(shapely.points(xy(a.corners)), b.region.boundary)
+        for a, b in ((one, other), (other, one))
+    )
+    return any((distance < _ON_A_LINE * copy.side_px).any() for distance in distances)
+
+
 def of_the_reading(copy: Attempt, stray_ink_pct: float, limits: Tolerances) -> Iterator[str]:
     """Whether it was read rightly. The detector's verdict is checked against the traced geometry."""
     strict, lenient = (
@@ -60,6 +74,8 @@ def of_the_reading(copy: Attempt, stray_ink_pct: float, limits: Tolerances) -> I
         )
         if (by_geometry != by_class and lenient > 0) or (by_geometry and not by_class):
             yield "counting the corners one by one does not agree with the shapes as a whole"
+        if lenient > _SURE_FAIL and _corner_on_a_line(copy):
+            yield "a corner lies on the other figure's side, so the overlap may have three sides or five"
         if 0 < copy.shared.area < _TINY_OVERLAP * copy.region.area and all(
             f.sides == 5 for f in copy.figures
         ):

@@ -49,7 +49,8 @@ class Drawing(BaseModel):
             "pictures": drawings.pictures_of(study, found.id),
         }
         if blind:
-            return cls(**plain | {"pictures": [kind for kind in plain["pictures"] if kind != "evidence"]})
+            plain["pictures"] = [kind for kind in plain["pictures"] if kind != "evidence"]
+            return cls(**plain)
         columns = found.columns
         suggestions = {scale: suggested(scale, columns) for scale in drawings.rated_scales(found.test)}
         machine = Machine(

@@ -10,7 +10,7 @@ from cogdraw.clock.tolerances import Tolerances
 
 Reasons = tuple[str, ...]
 _NO_NUMERALS = "there are no numerals"
-PRINTED_FACE = "the face is pre-printed, so it earns nothing"
+PRINTED_FACE = "the face is pre-printed and earns nothing"
 
 
 @dataclass(frozen=True)

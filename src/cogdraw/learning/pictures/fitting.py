@@ -61,7 +61,11 @@ class FittedPictures:
     def export(self) -> tuple[str, bytes, dict[str, Any]]:
         size, model = self.settings.size, self.model
         content = as_onnx(
-            model, torch.zeros(2, 3, size, size), {0: torch.export.Dim("count")}, ["logits", "features"]
+            model,
+            "pictures",
+            torch.zeros(2, 3, size, size),
+            {0: torch.export.Dim("count")},
+            ["logits", "features"],
         )
         model.to(DEVICE)
         return (

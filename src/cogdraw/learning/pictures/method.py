@@ -47,7 +47,7 @@ class PictureModel(Model):
         return np.asarray((grey / 255 - self.mean[:, None, None]) / self.std[:, None, None], np.float32)
 
     def _run(self, output: str, pictures: Floats) -> Floats:
-        return np.asarray(self.session.run([output], {"view": pictures})[0])
+        return np.asarray(self.session.run([output], {"pictures": pictures})[0])
 
     def probabilities(self, sheet: Sheet, result: Result) -> Floats:
         picture = self.standardised(self.view.of(sheet, result))

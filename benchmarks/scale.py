@@ -1,0 +1,70 @@
+"""`python -m benchmarks.scale DATA` prints the command's time and peak memory as a batch grows. Linux only."""
+
+import argparse
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+from PIL import Image
+
+from benchmarks.timing import pictures_in
+
+
+def _peaks_mb(pid: int) -> list[float]:
+    """Of a process, and then of each of its workers."""
+    with suppress(OSError, IndexError):
+        peak = int(Path(f"/proc/{pid}/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
+        children = [
+            child
+            for task in Path(f"/proc/{pid}/task").glob("*/children")
+            for child in task.read_text().split()
+        ]
+        return [peak, *(mb for child in children for mb in _peaks_mb(int(child)))]
+    return []
+
+
+def _score(name: str, path: Path, jobs: int) -> float:
+    command = ["score", "clock", str(path), "--jobs", str(jobs), "--out", f"{path}.csv"]
+    started, peaks = time.perf_counter(), [0.0]
+    with subprocess.Popen([sys.executable, "-m", "cogdraw", *command], stderr=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            peaks = max(peaks, _peaks_mb(process.pid), key=sum)
+            time.sleep(0.05)
+    elapsed = time.perf_counter() - started
+    assert process.returncode == 0
+    print(
+        f"{name:<18}{jobs} core(s){elapsed:8.1f} s  main {peaks[0]:4.0f} MB, a worker {max(peaks[1:]):4.0f} MB",
+        flush=True,
+    )
+    return elapsed
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--files", type=int, default=100_000, help="in the largest batch")
+    arguments = parser.parse_args()
+    clocks = pictures_in(arguments.data.resolve() / "clocks")
+    with tempfile.TemporaryDirectory() as scratch:
+        for count, cores in ((1000, [2]), (4000, [1, 2]), (arguments.files, [2])):
+            folder = Path(scratch, str(count))
+            folder.mkdir(exist_ok=True)
+            for number in range(count):
+                (folder / f"{number}.png").symlink_to(clocks[number % len(clocks)])
+            times = [_score(f"{count:,} files", folder, jobs) for jobs in cores]
+            if len(times) == 2:
+                print(f"Two cores give {times[0] / times[1]:.2f} times one  target 1.8")
+        pages = [Image.open(clock).convert("L").resize((1000, 1000)) for clock in clocks]
+        for suffix, options in (("pdf", {"resolution": 200}), ("tiff", {"compression": "tiff_lzw"})):
+            for count in (50, 500):
+                path = Path(scratch, f"{count}.{suffix}")
+                pages[0].save(path, save_all=True, append_images=(pages * 10)[1:count], **options)
+                for jobs in (1, 2) if count == 500 else (2,):
+                    _score(f"{count}-page {suffix.upper()}", path, jobs)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,112 @@
+import csv
+
+import pytest
+
+from cogdraw import UsageError
+from cogdraw.cohort import model
+from cogdraw.cohort.analysis import analyse
+from tests.cohort.cohorts import visits, write
+from validation.cohort import PLANTED, recovered
+
+#: Estimates and standard errors of lmer(balance_pct ~ (age + sex + education) * lag + (lag | participant)), lme4 1.1.31.
+LME4 = {
+    "intercept": (101.034488, 9.227748),
+    "age": (-0.196468, 0.114913),
+    "sex": (1.468497, 1.437339),
+    "education": (-0.354609, 0.265084),
+    "lag": (-2.861375, 2.084497),
+    "age:lag": (0.002241, 0.026608),
+    "sex:lag": (0.367883, 0.352243),
+    "education:lag": (0.103951, 0.063210),
+}
+
+
+@pytest.fixture
+def table(tmp_path):
+    return write(tmp_path / "cohort.csv", visits())
+
+
+def estimates(*tables, **options):
+    return {found.term: found.estimate for found in analyse(*tables, **options)[0].fit.coefficients}
+
+
+def test_the_fit_agrees_with_lme4(table):
+    fit = analyse(table, table, centred=False)[0].fit
+    assert [found.term for found in fit.coefficients] == list(LME4)
+    for found in fit.coefficients:
+        estimate, se = LME4[found.term]
+        assert (found.estimate, found.se) == pytest.approx((estimate, se), abs=0.002 * se)
+    assert (fit.intercept_sd, fit.slope_sd, fit.residual_sd) == pytest.approx(
+        (3.876802, 0.681739, 1.406226), rel=2e-3
+    )
+
+
+def test_centred_lag_is_a_typical_participants_change(table):
+    fit = analyse(table, table)[0].fit
+    typical = LME4["lag"][0] + sum(LME4[f"{term}:lag"][0] * centre for term, centre in fit.centres.items())
+    assert estimates(table, table)["lag"] == pytest.approx(typical, abs=1e-3)
+
+
+def test_a_table_as_a_spreadsheet_saves_it(table, tmp_path):
+    saved = (
+        {
+            "File": row["file"],
+            "ID": row["participant"],
+            "Visit Date": f"{row['visit_date']:%d.%m.%Y}",
+            "AGE": str(row["age"]).replace(".", ","),
+            "Sex": {"M": "male", "F": "Female"}[row["sex"]],
+            " Education ": row["education"],
+        }
+        for row in visits()
+    )
+    path = write(tmp_path / "saved.csv", reversed(list(saved)), "Memory clinic;;;;;\r\n", delimiter=";")
+    assert estimates(table, path, columns={"participant": "ID"}) == pytest.approx(estimates(table, table))
+
+
+def test_dates_that_could_be_read_two_ways_are_refused(table, tmp_path):
+    path = write(
+        tmp_path / "dates.csv", (row | {"visit_date": f"{row['visit_date']:%m/01/%Y}"} for row in visits())
+    )
+    with pytest.raises(UsageError, match="day or the month first"):
+        analyse(table, path)
+    assert estimates(table, path, dates="mdy")["lag"] == pytest.approx(
+        estimates(table, table)["lag"], abs=0.02
+    )
+
+
+def test_the_report_counts_every_row_left_out(cli, tmp_path):
+    rows = list(visits())
+    for row, change in zip(
+        rows[10:], ({"status": "review"}, {"status": "error"}, {"mmse_pentagons": 0}), strict=False
+    ):
+        row |= change
+    write(tmp_path / "scores.csv", rows[1:])
+    write(tmp_path / "people.csv", rows[:-1])
+    done = cli("cohort", "scores.csv", "--participants", "people.csv", "--out", "report")
+    assert f"{len(rows) - 5} drawings used, 5 rows left out" in done.stderr
+    page = (tmp_path / "report" / "index.html").read_text()
+    for why in ("waiting for review", "could not be read", "failed the test", "not in the", "with no score"):
+        assert why in page
+    found = list(csv.DictReader((tmp_path / "report" / "coefficients.csv").open(encoding="utf-8-sig")))
+    assert list(found[0]) == ["measure", "term", "estimate", "se", "p", "ci_low", "ci_high"]
+    assert [row["term"] for row in found] == list(LME4)
+
+
+def test_a_fit_that_did_not_converge_is_no_result(table, tmp_path, monkeypatch):
+    fit = model.MixedLM.fit
+    monkeypatch.setattr(model.MixedLM, "fit", lambda self, **options: fit(self, **options | {"maxiter": 1}))
+    analyse(table, table, tmp_path / "report")
+    assert "did not converge" in (tmp_path / "report" / "index.html").read_text()
+    assert len((tmp_path / "report" / "coefficients.csv").read_text().splitlines()) == 1
+
+
+def test_a_planted_age_effect_is_recovered_from_the_pictures(tmp_path, cli):
+    fit, counts = recovered(tmp_path, seed=1)
+    assert counts["used"] > 0.85 * sum(counts.values())
+    found = {one.term: one for one in fit.coefficients}
+    for term in ("age", "lag"):
+        assert found[term].ci_high < 0
+        assert found[term].estimate == pytest.approx(PLANTED[term], abs=3 * found[term].se)
+    cli("score", "pentagons", "scans", "--study", "s.cogdraw")
+    from_study = estimates(tmp_path / "s.cogdraw", tmp_path / "people.csv", measures=["balance_pct"])
+    assert from_study["age"] == pytest.approx(found["age"].estimate)
