@@ -30,7 +30,7 @@ for file in sys.argv[1:]:
     page = HandwritingFeatures.from_svc(file, validate=False)
     rows.append({
         "on_paper_s": page.writing_duration()[0] / 1000,
-        "length_units": page.writing_length()[0],
+        "length_units": sum(page.stroke_length()),  # Its writing_length counts the jumps between strokes.
         "strokes": len(page.stroke_duration()),
         "mean_speed_units_per_s": page.velocity(statistics=["mean"])[0] * 1000,
     })

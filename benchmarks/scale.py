@@ -61,7 +61,8 @@ def main() -> None:
         for suffix, options in (("pdf", {"resolution": 200}), ("tiff", {"compression": "tiff_lzw"})):
             for count in (50, 500):
                 path = Path(scratch, f"{count}.{suffix}")
-                pages[0].save(path, save_all=True, append_images=(pages * 10)[1:count], **options)
+                first, *rest = (page.copy() for page in (pages * 10)[:count])
+                first.save(path, save_all=True, append_images=rest, **options)
                 for jobs in (1, 2) if count == 500 else (2,):
                     _score(f"{count}-page {suffix.upper()}", path, jobs)
 

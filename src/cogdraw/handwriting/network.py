@@ -15,6 +15,8 @@ WIDTH, FILTERS = 4, (128, 64)
 #: Each of the last layer's positions is this many steps on from the last, and sees this many.
 STRIDE, FIELD = 4, 13
 _CHUNK = 32
+#: For gradients. With more, fresh memory for each step costs as much as the arithmetic.
+_FEW = 4
 
 
 def positions(steps: int) -> int:
@@ -98,7 +100,7 @@ class Network:
             wins = layer.even >= layer.odd
             return wins & (layer.even > 0), ~wins & (layer.odd > 0)  # type: ignore[return-value]
 
-        parts = (self.layers(loops[start : start + 8]) for start in range(0, len(loops), 8))
+        parts = (self.layers(loops[start : start + _FEW]) for start in range(0, len(loops), _FEW))
         return np.concatenate(
             [self.back(winners(first), winners(second), loops.shape[1], offset) for first, second in parts]
         )
