@@ -24,9 +24,9 @@ from cogdraw.result import Explanation, Result
 from cogdraw.scorer import Scorer
 
 QUICK = True
-_PENALTIES = (0.3, 1.0, 3.0, 10.0)
+_PENALTIES = (0.3, 1.0, 3.0, 10.0, 30.0)
 #: The rubric's score is restrained this much less than the other signs.
-_RUBRIC_TRUST = 20
+_RUBRIC_TRUST = 100
 
 
 @dataclass(frozen=True)
@@ -41,7 +41,7 @@ def settings_for(name: str, test: str, preset: str | None) -> Settings:
 @dataclass(frozen=True)
 class Ordinal(Model):
     scorer: Scorer
-    #: The rubric column that is the first sign, and the names of all the signs.
+    #: The rubric column whose steps are the first signs, and the names of all the signs.
     scale: str
     names: tuple[str, ...]
     #: Positive weights mean that higher classes are worse.
@@ -85,6 +85,11 @@ def load(weights: bytes, details: dict[str, Any], scorer: Scorer) -> Ordinal:
     )
 
 
+def _steps(scorer: Scorer, scale: str) -> list[str]:
+    """A sign for each step down the rubric, since raters do not find its steps equal."""
+    return [f"{scale} below {points}" for points in range(scorer.scales[scale], 0, -1)]
+
+
 def _signs(scorer: Scorer, scale: str, names: Sequence[str], results: Sequence[Result]) -> Floats:
     rows = []
     for result in results:
@@ -95,7 +100,9 @@ def _signs(scorer: Scorer, scale: str, names: Sequence[str], results: Sequence[R
             if points is not None
             else scorer.scales[scale] * (not result.scores)
         )
-        found = {names[0]: lost, **scorer.signs(result)}
+        found = {name: float(lost > step) for step, name in enumerate(_steps(scorer, scale))} | scorer.signs(
+            result
+        )
         rows.append([found[name] for name in names])
     return np.array(rows, float)
 
@@ -106,10 +113,9 @@ def _probabilities(severity: Floats, cuts: Floats) -> Floats:
 
 
 def _solve(
-    signs: Floats, targets: Indices, classes: int, penalty: float, direction: int
+    signs: Floats, targets: Indices, classes: int, penalties: Floats, direction: int
 ) -> tuple[Floats, Floats, float]:
     count = signs.shape[1]
-    penalties = np.append(penalty / _RUBRIC_TRUST, np.full(count - 1, penalty))
     signs = direction * signs
 
     def loss(values: Floats) -> tuple[float, Floats]:
@@ -138,10 +144,12 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
             "the ordinal method needs classes in an order. Start each label with a number, such as 2_mild"
         )
     scale = work.scale
-    names = (f"{scale} points lost", *scorer.signs(samples.all[0].result))
+    steps = _steps(scorer, scale)
+    names = (*steps, *scorer.signs(samples.all[0].result))
+    restraint = np.array([1 / _RUBRIC_TRUST if name in steps else 1 for name in names])
     signs = _signs(scorer, scale, names, [sample.result for sample in samples.all])
     # A score falls with impairment, and a diagnosis or a reversed scale rises.
-    direction = min((-1, 1), key=lambda way: _solve(signs, targets, classes, 1, way)[2])
+    direction = min((-1, 1), key=lambda way: _solve(signs, targets, classes, restraint, way)[2])
 
     fold = folds(samples, int(np.clip(rarest(samples)[0], 2, 5)), np.random.default_rng(work.seed))
 
@@ -149,7 +157,7 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
         """Each drawing's distance below each cut, by a model that has not seen it."""
         margins = np.zeros((len(samples), classes - 1))
         for out in (fold == part for part in np.unique(fold)):
-            weights, cuts, _ = _solve(signs[~out], targets[~out], classes, penalty, direction)
+            weights, cuts, _ = _solve(signs[~out], targets[~out], classes, penalty * restraint, direction)
             margins[out] = cuts - (signs[out] @ weights)[:, None]
         return margins
 
@@ -160,5 +168,5 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
     penalty, margins = min(((p, held_out(p)) for p in _PENALTIES), key=lambda pair: surprise(pair[1]))
     # With few labels the calibration is itself uncertain, so it is held near none.
     sharpness = np.exp(minimize_scalar(lambda s: surprise(margins * np.exp(s)) + 2 * s**2, bounds=(-2, 1)).x)
-    weights, cuts, _ = _solve(signs, targets, classes, penalty, direction)
+    weights, cuts, _ = _solve(signs, targets, classes, penalty * restraint, direction)
     return Ordinal(scorer, scale, names, weights * sharpness, cuts * sharpness, signs.mean(0))
