@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.random import Generator
 from PIL import ExifTags, Image, ImageOps
@@ -55,6 +56,33 @@ def photographed(drawing: Image.Image, path: Path, rng: Generator, others: list[
     Image.fromarray(paper.on_desk(rng, page, 3000, 4000)).save(path, "JPEG", quality=90)
 
 
+def _pen(widen: Callable[[np.ndarray, np.ndarray], np.ndarray]) -> Condition:
+    def save(drawing: Image.Image, path: Path, *_: object) -> None:
+        disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (5, 5))
+        Image.fromarray(widen(np.pad(_enlarged(drawing), 60, constant_values=255), disc)).save(path, "PNG")
+
+    return save
+
+
+def _scanned(dpi: int) -> Condition:
+    def save(drawing: Image.Image, path: Path, rng: Generator, others: list[Image.Image]) -> None:
+        page = Image.fromarray(_form(drawing, rng, others))
+        page.resize([side * dpi // 200 for side in page.size]).save(path, "JPEG", quality=85, dpi=(dpi, dpi))
+
+    return save
+
+
+def _at_an_angle(drawing: Image.Image, path: Path, rng: Generator, _: object) -> None:
+    """Tilted by about 25 degrees, from three page widths away."""
+    page = np.pad(_enlarged(drawing), 150, constant_values=255)
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * np.float32(page.shape[::-1])
+    seen = np.array([[0.065, 0.1], [0.935, 0.1], [1, 1], [0, 1]], np.float32) * np.float32(page.shape[::-1])
+    tilted = cv2.warpPerspective(
+        page, cv2.getPerspectiveTransform(corners, seen), page.shape[::-1], borderValue=255
+    )
+    Image.fromarray(paper.on_paper(rng, tilted, "photo")).save(path, "JPEG", quality=85)
+
+
 CONDITIONS: dict[str, Condition] = {
     "turned by EXIF": _exif_turned,
     "lying sideways": lambda drawing, path, *_: drawing.rotate(90, expand=True).save(path, "PNG"),
@@ -68,6 +96,11 @@ CONDITIONS: dict[str, Condition] = {
     "204 x 98 dpi fax": _fax,
     "in faint pencil": _medium("pencil"),
     "on squared paper": _medium("squared"),
+    "with a thinner pen": _pen(lambda page, disc: cv2.dilate(page, disc[1:-1, 1:-1])),
+    "with a thicker pen": _pen(cv2.erode),
+    "photographed at an angle": _at_an_angle,
+    "on a whole page at 100 dpi": _scanned(100),
+    "on a whole page at 600 dpi": _scanned(600),
     "on a whole page, as a PDF": lambda drawing, path, rng, others: Image.fromarray(
         _form(drawing, rng, others)
     ).save(path, "PDF", resolution=200),

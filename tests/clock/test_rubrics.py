@@ -4,6 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from cogdraw.clock.face import measure_face
 from cogdraw.clock.measures import measure
@@ -96,6 +98,22 @@ def test_each_fault_costs_what_the_rules_say(reason):
     )
     assert reason in message_of((), result.scores)
     assert all(bool(score.reasons) == (score.points != score.out_of) for score in result.scores)
+
+
+@settings(derandomize=True, deadline=None, max_examples=300)
+@given(
+    values=st.lists(st.integers(0, 14), max_size=14),
+    drawn=st.lists(st.tuples(st.integers(0, 359), st.floats(0.1, 1)), max_size=4),
+    sweep=st.integers(130, 360),
+)
+def test_any_clock_gets_scores_that_agree_and_have_reasons(values, drawn, sweep):
+    result = row(numerals=numerals(values), hands=hands(*drawn), face=face(sweep))
+    for score in result.scores:
+        assert 0 <= score.points <= score.out_of
+        assert bool(score.reasons) == (score.points < score.out_of)
+    assert result.shulman < 5 or result.moca_clock == 3
+    assert result.moca_clock < 3 or result.minicog_clock == 2
+    assert result.moca_numbers == 0 or sorted(filter(None, values)) == list(range(1, 13))
 
 
 def test_a_printed_face_empties_the_totals_that_need_it():

@@ -3,6 +3,7 @@
 import ipaddress
 import multiprocessing
 import os
+import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor
@@ -35,6 +36,7 @@ class Workers(Protocol):
 
 def _start_worker() -> None:
     cv2.setNumThreads(1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the parent, which then stops its workers.
 
     def leave_with_parent() -> None:
         if (parent := multiprocessing.parent_process()) is not None:

@@ -1,0 +1,37 @@
+"""What users stored with each release must open in every later one. Never rewrite these folders."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import cogdraw
+from cogdraw.study import drawings
+from cogdraw.study.database import open_study
+from tests.drawings import clock
+
+
+@pytest.fixture(params=["0.1.0"])
+def stored(request, tmp_path):
+    return shutil.copytree(Path(__file__).with_name(request.param), tmp_path / "stored")
+
+
+def test_its_study_opens_whole(stored, cli, tmp_path):
+    assert cli("export", stored / "study.cogdraw", "--out", "now.jsonl").returncode == 0
+    then, now = (
+        map(json.loads, path.read_text().splitlines())
+        for path in (stored / "export.jsonl", tmp_path / "now.jsonl")
+    )
+    for old, new in zip(then, now, strict=True):
+        assert old.items() <= new.items()
+    with open_study(stored / "study.cogdraw") as study:
+        assert [r.withdrawn_at is None for r in drawings.drawing(study, 1).ratings] == [True, False]
+        assert drawings.pictures_of(study, 1) == ["evidence", "plain", "page"]
+
+
+def test_its_model_still_predicts(stored):
+    plans = ({"hands": ()}, {"spokes": 8}, {})
+    assert [
+        cogdraw.score("clock", clock(98, **plan), model=stored / "model").prediction for plan in plans
+    ] == [3, 4, 5]

@@ -1,0 +1,119 @@
+"""Damaged files, full disks and interruptions. COGDRAW_FUZZ sets how many damaged copies of each file are tried."""
+
+import io
+import os
+import resource
+import signal
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import cogdraw
+from cogdraw.inputs import cells
+from cogdraw.inputs.table import read_table
+from cogdraw.registry import TESTS, examples_of
+from tests.drawings import clock, save
+
+COPIES = int(os.environ.get("COGDRAW_FUZZ", "15"))
+
+
+def damaged(content):
+    rng = np.random.default_rng(0)
+    for _ in range(COPIES):
+        copy = np.frombuffer(content, np.uint8).copy()
+        places = rng.integers(min(len(copy), rng.choice([60, 400, len(copy)])), size=rng.integers(1, 6))
+        copy[places] = (
+            rng.choice(copy, len(places)) if rng.random() < 0.5 else rng.integers(256, size=len(places))
+        )
+        yield copy.tobytes()
+
+
+def handled(test, path):
+    """Whether it was scored or refused for a reason, and tripped no fault of ours."""
+    return all("cogdraw failed" not in result.message for result in cogdraw.score_files(test, path, jobs=1))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "PDF"])
+def test_a_damaged_picture_is_read_or_refused(tmp_path, kind):
+    file = io.BytesIO()
+    Image.fromarray(clock()).resize((200, 200)).save(file, kind)
+    for number, content in enumerate(damaged(file.getvalue())):
+        (tmp_path / "damaged.png").write_bytes(content)
+        assert handled(("clock", "pentagons")[number % 2], tmp_path / "damaged.png")
+
+
+def test_a_damaged_recording_is_read_or_refused(tmp_path):
+    for number, content in enumerate(damaged((examples_of("handwriting") / "fluent.svc").read_bytes())):
+        (tmp_path / "damaged.svc").write_bytes(content)
+        assert handled(list(TESTS)[number % 3], tmp_path / "damaged.svc")
+
+
+def test_a_damaged_table_is_read_or_refused(tmp_path):
+    for content in damaged(b"file;age;date\n" + b'"a.png";71,5;25.03.2015\n' * 5):
+        (tmp_path / "damaged.csv").write_bytes(content)
+        try:
+            table = read_table(tmp_path / "damaged.csv", ["file", "age", "date"])
+            assert len(cells.numbers(table, "age")) == len(cells.dates(table, "date", None))
+        except cogdraw.UsageError as error:
+            assert "damaged.csv" in str(error)
+
+
+@pytest.mark.parametrize("test", ["clock", "pentagons"])
+@pytest.mark.parametrize("grain", [1, 4, 16])
+def test_a_page_of_noise_is_never_ok(test, grain):
+    noise = np.random.default_rng(0).integers(256, size=(1600 // grain, 1200 // grain), dtype=np.uint8)
+    assert cogdraw.score(test, Image.fromarray(noise).resize((1200, 1600))).status == "review"
+
+
+@pytest.mark.parametrize("output", [("--out", "old.csv"), ("--study", "s.cogdraw"), ("--report", "report")])
+def test_a_full_disk_is_named_and_loses_nothing(cli, tmp_path, output):
+    picture = clock()
+    for number in range(20):
+        save(picture, tmp_path / "in" / f"{number}.png")
+    assert cli("score", "clock", "in/0.png", *output).returncode == 0
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    room = 1000 + max(len(content) for path, content in before.items() if path.suffix != ".png")
+    done = cli(
+        "score",
+        "clock",
+        "in",
+        *output,
+        "--jobs",
+        1,
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (2, False), done.stderr
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def test_an_interrupt_leaves_the_old_table(tmp_path, clock_file):
+    for number in range(3000):
+        (clock_file.parent / f"{number}.png").hardlink_to(clock_file)
+    (tmp_path / "out.csv").write_text("file,page\n")
+    command = [sys.executable, "-m", "cogdraw", "score", "clock", "in", "--out", "out.csv"]
+
+    def as_in_a_terminal():
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    with subprocess.Popen(
+        command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=as_in_a_terminal
+    ) as process:
+        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob("*.partial")):
+            time.sleep(0.05)
+        os.killpg(process.pid, signal.SIGINT)
+        said = process.communicate(timeout=60)[1]
+    assert (process.returncode, b"Traceback" in said) == (130, False), said
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out.csv"]
+    assert (tmp_path / "out.csv").read_text() == "file,page\n"
+
+
+def test_odd_file_names_reach_every_output(cli, tmp_path):
+    for name in ("-x.png", "a\nb.png", "é 漢 '\";.png", os.fsdecode(b"\xff.png")):
+        save(clock(), tmp_path / "in" / name)
+    done = cli("score", "clock", "in", "--study", "s.cogdraw", "--out", "o.xlsx", "--report", "report")
+    assert "4 ok" in done.stderr, done.stderr
+    assert "4 rows" in cli("export", "s.cogdraw", "--out", "o.jsonl").stderr
