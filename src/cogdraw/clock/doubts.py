@@ -19,7 +19,7 @@ from cogdraw.geometry import bearing
 _CLEAR_MARGIN = 1.6
 _SURE_HAND = 0.55
 _POSSIBLE_HAND = 0.25
-_MOSTLY_LEGIBLE = 0.55
+_HARDLY_LEGIBLE, _MOSTLY_LEGIBLE = 0.3, 0.55
 _SOME_STRAY_INK_PCT = 7
 #: Fewer page pixels than this to a numeral's height, and a 3 cannot be told from an 8.
 _LEGIBLE_PX = 7
@@ -72,6 +72,9 @@ def _numerals(reading: Reading, measures: Measures, faults: Faults) -> Iterator[
     if numerals and np.median([n.height for n in numerals]) * abs(reading.placement.unit) < _LEGIBLE_PX:
         yield "the numerals are too small in this picture to be read with confidence"
     scrawls = [n.centre for n in numerals if not n.in_sequence and not _plainly_a_numeral(n, numerals)]
+    # A numeral that seems to be missing may have run into an illegible neighbour.
+    beside_gaps = {(value + step - 1) % 12 + 1 for value in measures.numerals.missing for step in (-1, 1)}
+    scrawls += [n.centre for n in numerals if n.value in beside_gaps and n.legibility < _HARDLY_LEGIBLE]
     if np.mean([numeral.legibility for numeral in numerals]) < _MOSTLY_LEGIBLE:
         yield "many numerals are hard to read"
     elif scrawls or reading.numerals_margin < _CLEAR_MARGIN:
