@@ -34,9 +34,10 @@ def _ellipse(points: Points) -> tuple[complex, float, Floats]:
 
 def _without_strays(ink: Floats, heat: Floats) -> Floats:
     """Less each separate piece that runs beside a longer one, such as the line of a form."""
-    count, pieces = cv2.connectedComponents((heat > 0.3).astype(np.uint8))
+    count, labels = cv2.connectedComponents((heat > 0.3).astype(np.uint8))
     if count <= 2:
         return ink
+    pieces = labels.astype(np.intp)
     rows, columns = np.nonzero(pieces)
     cells = columns + 1j * rows
     spans = np.zeros((count, _SECTORS // 2), bool)
@@ -46,7 +47,7 @@ def _without_strays(ink: Floats, heat: Floats) -> Floats:
     kept = np.zeros(count, bool)
     for piece in np.argsort(-spans.sum(1), kind="stable"):
         kept[piece] = (spans[kept].any(0) & spans[piece]).sum() < 0.6 * spans[piece].sum()
-    return np.asarray(ink * (cv2.resize(np.take(kept, pieces.astype(int)).astype(np.float32), ink.shape) > 0))
+    return np.asarray(ink * (cv2.resize(kept[pieces].astype(np.float32), ink.shape) > 0))
 
 
 def trace_rim(detection: Detection) -> Rim | None:

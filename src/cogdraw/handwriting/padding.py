@@ -64,7 +64,7 @@ class Padding:
             kept = self.middle(written[owner][0].velocity_of(index)) * written[owner][1]
             start = (self.steps - len(kept)) // 2
             values[row, start : start + len(kept)], spans[row] = kept, (start, start + len(kept))
-        scaled = np.stack((values.real, values.imag), axis=-1) / np.array(self.scales, np.float32)
+        scaled = np.asarray(np.stack((values.real, values.imag), axis=-1) / self.scales, np.float32)
         return Loops(scaled, spans, places[:, 0], places[:, 1])
 
     def middle(self, along_loop: NDArray[np.complexfloating]) -> NDArray[np.complexfloating]:

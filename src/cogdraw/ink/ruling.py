@@ -71,7 +71,7 @@ def _erase_rules(ink: Pixels, level: int) -> Pixels:
     stretches = np.lib.stride_tricks.sliding_window_view(
         peaks > level // 2, math.ceil(_MIN_SPAN * peaks.shape[1]), axis=1
     )
-    whole = stretches.all(2).any(1) | ((peaks > level // 2).mean(1) > 0.55)
+    whole = np.any(stretches.all(2), axis=1) | ((peaks > level // 2).mean(1) > 0.55)
     if whole.sum() < _MIN_RULES:
         return ink
     typical = np.quantile(peaks[whole], 0.7)
