@@ -1,7 +1,5 @@
 """Take the lines of ruled or squared paper out of the ink."""
 
-import math
-
 import cv2
 import numpy as np
 
@@ -14,6 +12,7 @@ _MAX_SLOPE = 0.3
 _COLUMNS = 40
 #: A rule crosses at least this share of the picture.
 _MIN_SPAN = 0.35
+_DARK = 128
 
 
 def _find_rules(ink: Pixels, level: int) -> tuple[Floats, Floats]:
@@ -67,14 +66,17 @@ def _erase_rules(ink: Pixels, level: int) -> Pixels:
     windows = np.lib.stride_tricks.sliding_window_view(strips[..., samples], 13, axis=2)[:, :, ::5]
     profiles = np.sort(windows)[..., 6]
     peaks = profiles.max(1)
-    # In one stretch: the sides of several drawings can lie in line by chance.
-    stretches = np.lib.stride_tricks.sliding_window_view(
-        peaks > level // 2, math.ceil(_MIN_SPAN * peaks.shape[1]), axis=1
-    )
-    whole = np.any(stretches.all(2), axis=1) | ((peaks > level // 2).mean(1) > 0.55)
+    # A rule is nearly unbroken, unlike a line of print, or the sides of several drawings in line by chance.
+    inked = strips[..., samples].max(1) > level // 2
+    span = int(_MIN_SPAN * len(samples))
+    unbroken = np.lib.stride_tricks.sliding_window_view(inked, span, axis=1).mean(2) > 0.9
+    whole = np.any(unbroken, axis=1)
     if whole.sum() < _MIN_RULES:
         return ink
     typical = np.quantile(peaks[whole], 0.7)
+    # A dark stroke beyond the end of a line is not more of it.
+    from_start = np.arange(6, len(samples) - 6, 5) - np.arange(unbroken.shape[1])[:, None]
+    profiles *= ((unbroken @ ((from_start >= 0) & (from_start < span))) | (peaks < _DARK))[:, None]
     profiles = np.minimum(profiles, typical).astype(np.uint8).reshape(len(rows), -1)
     widened = cv2.dilate(cv2.convertScaleAbs(profiles, alpha=1.5, beta=0), np.ones((3, 3), np.uint8))
     rules = cv2.resize(widened, (width, len(rows))).reshape(strips.shape)
