@@ -117,3 +117,22 @@ def test_odd_file_names_reach_every_output(cli, tmp_path):
     done = cli("score", "clock", "in", "--study", "s.cogdraw", "--out", "o.xlsx", "--report", "report")
     assert "4 ok" in done.stderr, done.stderr
     assert "4 rows" in cli("export", "s.cogdraw", "--out", "o.jsonl").stderr
+
+
+@pytest.mark.parametrize(("test", "name"), [("clock", "normal.jpg"), ("pentagons", "tremor.jpg")])
+def test_the_back_of_a_sheet_is_not_a_drawing(test, name):
+    front = Image.open(examples_of(test) / name).convert("L")
+    back = front.transpose(Image.Transpose.FLIP_LEFT_RIGHT).point(lambda level: 220 + 0.12 * level)
+    assert "showing through" in cogdraw.score(test, back).message
+
+
+def test_a_crop_is_not_blamed_on_the_person():
+    result = cogdraw.score("clock", clock()[:, 85:])
+    assert (result.moca_contour, "edge may cut off" in result.message) == (0, True)
+
+
+def test_an_unknown_column_that_may_be_the_pens_contact_is_named(tmp_path):
+    lines = (f"{n},{n % 9},{10 * n},{n // 10 % 2 * 300}\n" for n in range(90))
+    (tmp_path / "a.csv").write_text("X,Y,Time,Druck\n" + "".join(lines))
+    with pytest.raises(cogdraw.InputError, match="'Druck' may say"):
+        cogdraw.score("handwriting", tmp_path / "a.csv")

@@ -89,6 +89,10 @@ class Scorer(Reader, Protocol):
         return asked or next(named, next(iter(self.scales), ""))
 
 
+#: By the last word of a tolerance's name.
+_LARGEST = {"probability": 1, "ratio": 5, "error": 6, "pct": 100, "deg": 360}
+
+
 def sign(measure: float | None, harmless: float, marked: float) -> float:
     """A measure as a sign of impairment: 0 up to `harmless`, 1 at `marked`, and never above 3."""
     return 0.0 if measure is None else min(3.0, max(0.0, (measure - harmless) / (marked - harmless)))
@@ -113,6 +117,10 @@ def site_tolerances(defaults: _Tolerances, test: str, path: str | os.PathLike[st
             raise UsageError(f"{path}: {name!r} is not a {test} tolerance. They are: {', '.join(known)}")
         if type(value) not in (int, float) or not 0 <= value < math.inf:
             raise UsageError(f"{path}: {name} must be a number, 0 or more, without quotes, not {value!r}")
+        if value > (most := _LARGEST.get(name.rpartition("_")[2], math.inf)):
+            raise UsageError(
+                f"{path}: {name} is at most {most}, not {value}. Its default is {getattr(defaults, name)}"
+            )
     return replace(defaults, **changes)
 
 

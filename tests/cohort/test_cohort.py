@@ -110,3 +110,29 @@ def test_a_planted_age_effect_is_recovered_from_the_pictures(tmp_path, cli):
     cli("score", "pentagons", "scans", "--study", "s.cogdraw")
     from_study = estimates(tmp_path / "s.cogdraw", tmp_path / "people.csv", measures=["balance_pct"])
     assert from_study["age"] == pytest.approx(found["age"].estimate)
+
+
+@pytest.mark.parametrize("measure", ["shulman", "final_shulman", "final_score"])
+def test_corrections_count_and_none_is_a_category(tmp_path, measure):
+    def exported(number, row):
+        score = int(row["balance_pct"]) % 6
+        final = {
+            "final_score": score,
+            "final_shulman": score,
+            "final_source": "human",
+            "final_shulman_source": "human",
+        }
+        return (
+            row
+            | final
+            | {"shulman": 5, "drawing": number, "drug": ("none", "some")[int(row["participant"]) % 2]}
+        )
+
+    rows = [exported(number, row) for number, row in enumerate(visits())]
+    scores, people = (
+        write(tmp_path / "s.csv", [rows[0] | {"drawing": -1}, *rows]),
+        write(tmp_path / "p.csv", rows),
+    )
+    seen = analyse(scores, people, measures=[measure], covariates=["drug"])[0].observations
+    assert seen.values.tolist() == [row["final_score"] for row in rows]
+    assert seen.left_out == {"replaced by a later scan": 1}

@@ -150,11 +150,11 @@ def test_other_files_are_refused_and_left_alone(cli, study, tmp_path):
 def test_participants_from_a_table_or_a_pattern(tmp_path, study):
     files = sorted(map(str, (tmp_path / "in").iterdir()))
     (tmp_path / "who.csv").write_text("File;Participant;Visit date\n007_v2.png;0042;25.03.2015\n")
-    whose = visits.by_table(tmp_path / "who.csv", files)
+    whose = visits.by_table(tmp_path / "who.csv", files, print)
     assert [whose(file, 1) for file in files] == [None, ("0042", "25.03.2015"), None]
-    assert visits.by_pattern("{participant}/*", ["a/P1/x.png"])("a/P1/x.png", 1) == ("P1", None)
+    assert visits.by_pattern("{participant}/*", ["a/P1/x.png"], print)("a/P1/x.png", 1) == ("P1", None)
     with pytest.raises(UsageError, match="two ways"):
-        visits.by_pattern("{participant}_{visit}", ["site_7_v1.png"])
+        visits.by_pattern("{participant}_{visit}", ["site_7_v1.png"], print)
 
 
 def test_ratings_serve_to_evaluate_train_and_compare_raters(cli, rated, tmp_path):
@@ -169,3 +169,30 @@ def test_ratings_serve_to_evaluate_train_and_compare_raters(cli, rated, tmp_path
     trained = cli("train", "clock", "s.cogdraw", "--rater", "Ann", "--out", "model")
     assert trained.returncode == 0, trained.stderr
     assert cli("score", "clock", rated / "5", "--model", "model").returncode == 0
+
+
+def test_only_a_table_corrects_whose_a_drawing_is(cli, study, tmp_path):
+    table = "file,participant\nin/007_v1.png,008\nin/007_v2.png,\nelsewhere/010_v1.png,099\n"
+    (tmp_path / "in" / "who.csv").write_text(table)
+    command = [
+        sys.executable,
+        "-m",
+        "cogdraw",
+        "score",
+        "clock",
+        ".",
+        "--study",
+        study,
+        "--participants",
+        "who.csv",
+    ]
+    said = subprocess.run(command, cwd=tmp_path / "in", capture_output=True, text=True).stderr
+    assert ("no participant in the table: 2" in said, "none of the files: 1" in said) == (True, True)
+    cli("score", "clock", "in", "--study", study, "--pattern", "{participant}_{visit}")
+    assert [(r["participant"], r["visit"]) for r in exported(cli, study)] == [
+        ("008", "v1"),
+        ("007", "v2"),
+        ("010", "v1"),
+    ]
+    assert subprocess.run([*command, "--out", "who.csv"], cwd=tmp_path / "in").returncode == 2
+    assert (tmp_path / "in" / "who.csv").read_text() == table

@@ -99,6 +99,7 @@ def test_without_the_token_there_is_no_page(browser, running):
 
 def test_a_drawing_survives_a_palm_a_reload_and_a_dropped_connection(page, client, tmp_path):
     page.click("nav >> text=Draw")
+    expect(page.locator("main h1")).to_contain_text("Draw with")
     page.fill("[name=participant]", "007")
     page.uncheck("[value=pentagons]")
     page.uncheck("[value=handwriting]")
@@ -149,3 +150,18 @@ def test_a_drawing_survives_a_palm_a_reload_and_a_dropped_connection(page, clien
         recording = json.loads(study.execute("SELECT data FROM sheet").fetchone()[0])
     assert len(set(recording["stroke"])) == len(strokes)
     assert {p for p, down in zip(recording["pressure"], recording["buttons"], strict=True) if down} == {0.7}
+
+
+def test_a_settlement_stands_when_accepted_again_and_ten_is_typed_as_ten(page, client, tmp_path):
+    add(page, [save(clock(3, hands=()), tmp_path / "a.png")])
+    for rater, score in (("Ann", 3), ("Bo", 4)):
+        client.post("/api/drawings/1/ratings", json={"rater": rater, "scores": {"shulman": score}})
+    page.fill("#rater", "Cy")
+    page.click("text=Confirm or correct")
+    expect(page.locator("#drawing-1")).to_be_visible()
+    for key in ("4", *["ArrowDown"] * 4, "1", "0"):
+        press(page, key, "#drawing-1")
+    for count in (1, 2):
+        press(page, "Enter", f"b:text-is('Cy') >> nth={count - 1}")
+    finals = client.get("/api/drawings/1").json()["finals"]
+    assert (finals["shulman"], finals["rouleau"]["score"]) == ({"score": 4, "source": "settled"}, 10)

@@ -31,9 +31,13 @@ class _Outputs:
     pattern: str | None = None
 
     def __post_init__(self) -> None:
-        files = [path.resolve() for path in (self.out, self.loops, self.study) if path is not None]
+        files = [
+            path.resolve()
+            for path in (self.out, self.loops, self.study, self.participants)
+            if path is not None
+        ]
         if len(set(files)) < len(files):
-            raise UsageError("--out, --loops and --study each need a file of their own")
+            raise UsageError("--out, --loops, --study and --participants each need a file of their own")
         if (self.participants or self.pattern) and (
             self.study is None or (self.participants and self.pattern)
         ):
@@ -67,14 +71,19 @@ def _results(
 
     whose = None
     if to.pattern:
-        whose = visits.by_pattern(to.pattern, files)
+        whose = visits.by_pattern(to.pattern, files, terminal.say)
     elif to.participants:
-        whose = visits.by_table(to.participants, files)
-    if whose and (nobodys := [file for file in files if whose(file, 1) is None]):
-        terminal.say(f"Files with no participant: {len(nobodys):,}, such as {nobodys[0]}")
+        whose = visits.by_table(to.participants, files, terminal.say)
     study = stack.enter_context(database.open_study(to.study, create=True))
     return adding.score_into(
-        study, reader, files, whose, cores, to.report is not None, afresh=to.loops is not None
+        study,
+        reader,
+        files,
+        whose,
+        cores,
+        to.report is not None,
+        afresh=to.loops is not None,
+        corrects=to.participants is not None,
     )
 
 

@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from cogdraw.clock.face import roughness_pct
 from cogdraw.clock.measures import Measures
 from cogdraw.clock.parts import Numeral
 from cogdraw.clock.reader import Reading
@@ -14,6 +15,8 @@ from cogdraw.clock.rubrics.faults import Faults, find_faults, place_name
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.geometry import bearing
+from cogdraw.ink.quality import CUT_OFF, at_the_edge, too_faint
+from cogdraw.ink.separate import Ink
 
 #: Log odds by which the verdict on the numerals must lead: about 5 to 1.
 _CLEAR_MARGIN = 1.6
@@ -23,6 +26,8 @@ _HARDLY_LEGIBLE, _MOSTLY_LEGIBLE = 0.3, 0.55
 _SOME_STRAY_INK_PCT = 7
 #: Fewer page pixels than this to a numeral's height, and a 3 cannot be told from an 8.
 _LEGIBLE_PX = 7
+_GAP_DEG = 12
+_BENT_WAVER_PCT, _PRINTED_ROUGHNESS_PCT = 1.2, 0.09
 
 #: How far each measure can be off. A score that would change within this is too close to call.
 _SLACK = {
@@ -95,6 +100,21 @@ def _hands(reading: Reading, measures: Measures, time: Time) -> Iterator[str]:
         yield "there may be another hand"
     elif len(hands) == 1 and abs((time.hour_hand_at - time.minute_hand_at + 6) % 12 - 6) < 0.6:
         yield f"the hands overlap at {time}, and one points {place_name(measures.hands.pointing_at[0])}"
+
+
+def of_the_picture(reading: Reading, faults: Faults, ink: Ink) -> Iterator[str]:
+    yield from too_faint(ink, reading.box)
+    face, placement = reading.parts.face, reading.placement
+    nearly_true = face is not None and not faults.face_printed and face.waver_pct < _BENT_WAVER_PCT
+    if face is not None and nearly_true and roughness_pct(face) < _PRINTED_ROUGHNESS_PCT:
+        yield "the face may be pre-printed on bent paper, and would then earn nothing"
+    if face is not None and faults.face_flawed:
+        before_gaps = np.flatnonzero(
+            (bearing(np.roll(face.outline, -1)) - bearing(face.outline)) % 360 > _GAP_DEG
+        )
+        ends = face.outline[np.append(before_gaps, (before_gaps + 1) % len(face.outline))]
+        if at_the_edge(ink, placement.to_page(ends), 0.04 * abs(placement.unit)):
+            yield CUT_OFF
 
 
 def hard_to_read(reading: Reading, measures: Measures, faults: Faults, time: Time) -> list[str]:

@@ -86,6 +86,13 @@ def measure_face(outline: Points) -> Face:
     return Face(outline, max(0.0, float(gap)), elongation, 100 * float(distortion), 100 * float(waver))
 
 
+def roughness_pct(face: Face) -> float:
+    """What is left of the outline's radius without its slow swings, which a bend in the paper can make."""
+    phases = np.radians(bearing(face.outline))[:, None] * np.arange(9)
+    waves, radii = np.hstack((np.cos(phases), np.sin(phases[:, 1:]))), np.abs(face.outline)
+    return float(100 * (radii - waves @ np.linalg.lstsq(waves, radii, rcond=None)[0]).std())
+
+
 def face_radius(face: Face, bearings_deg: Floats) -> Floats:
     """How far the outline is from the centre along each bearing."""
     return np.interp(bearings_deg, bearing(face.outline), np.abs(face.outline), period=360)

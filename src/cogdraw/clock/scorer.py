@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from cogdraw.clock import overlay
-from cogdraw.clock.doubts import borderline, hard_to_read
+from cogdraw.clock.doubts import borderline, hard_to_read, of_the_picture
 from cogdraw.clock.measures import Measures, measure
 from cogdraw.clock.parts import Parts
 from cogdraw.clock.result import ClockResult
@@ -145,7 +145,11 @@ class ClockScorer(Scorer):
             return self._unscored(
                 "nothing is drawn in the pre-printed face, so the test may not have been given"
             )
-        doubts += borderline(measures, self.time, self.tolerances)
+        doubts = [
+            *of_the_picture(best.reading, faults, ink),
+            *doubts,
+            *borderline(measures, self.time, self.tolerances),
+        ]
         clocks = 1 + sum(other.is_attempt for other in sightings[1:])
         if clocks > 1:
             doubts.insert(0, f"there are {clocks} clocks on the page, and the most complete was scored")

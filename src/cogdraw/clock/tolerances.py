@@ -38,7 +38,7 @@ class Tolerances:
     stray_ink_pct: float = 22
 
     #: How far each hand may point from where it belongs and still show the time.
-    hour_hand_error: float = 0.7
+    hour_hand_error: float = 0.5
     minute_hand_error: float = 0.55
     #: A hand within this of where it belongs has a slight error, and beyond it a major one.
     slight_hand_error: float = 1.0

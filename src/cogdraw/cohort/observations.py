@@ -86,13 +86,14 @@ def default_measures(scores: Table) -> list[str]:
 
 def _why_not(row: dict[str, str], measure: str) -> str | None:
     """A person's score stands in for the machine's. The machine's other measures stand if the person agreed with it."""
-    source = row.get(f"final_{measure}_source") or row.get("final_source")
+    final = f"final_{measure.removeprefix('final_')}"
+    source = row.get(f"{final}_source") or row.get("final_source")
     status = row.get("status", "ok").casefold()
     if source == "disputed":
         return "raters disagree"
     if source in ("human", "settled"):
         main = next((row[name] for name in _MAIN[:2] if row.get(name)), "1")
-        overruled = f"final_{measure}" not in row and row["final_score"] != main
+        overruled = final not in row and row["final_score"] != main
         if overruled:
             return "a rater overruled the machine, so its measures are in doubt"
     elif status != "ok":
@@ -120,11 +121,8 @@ def observe(scores: Table, people: People, measure: str) -> Observations:
         (row.cells["file"], 1 if math.isnan(page) else int(page))
         for row, page in zip(own.rows, pages, strict=True)
     ]
-    if twice := [key for key, count in Counter(keys).items() if count > 1]:
-        raise UsageError(
-            f"{scores.path} has {twice[0][0]}, page {twice[0][1]}, more than once. Keep one row for each drawing"
-        )
     matched, unmatched = rows_for(people.table, keys)
+    latest = dict(zip(keys, own.rows, strict=True))
     values = cells.numbers(own, f"final_{measure}" if f"final_{measure}" in own.columns else measure)
     left_out = Counter({"another test": len(scores.rows) - len(own.rows)})
     used = []
@@ -132,6 +130,16 @@ def observe(scores: Table, people: People, measure: str) -> Observations:
         visit = people.visits[matched[key].number] if key in matched else None
         if visit is None:
             left_out["not in the participants' table"] += 1
+            continue
+        if row is not latest[key]:
+            # A study keeps a file's earlier scan too.
+            if "drawing" not in row.cells or any(
+                row.cells.get(n) != latest[key].cells.get(n) for n in ("participant", "visit")
+            ):
+                raise UsageError(
+                    f"{scores.path} has {key[0]}, page {key[1]}, more than once. Give each drawing a name of its own"
+                )
+            left_out["replaced by a later scan"] += 1
             continue
         facts = {measure: value, "visit date": visit.lag, **visit.covariates}
         lacking = (

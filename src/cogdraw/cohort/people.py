@@ -64,14 +64,16 @@ def _categories(table: Table, column: str) -> dict[str, tuple[list[float], str]]
     """A term of 0s and 1s for each level but the first, and what its 1 means."""
     texts = [row.cells[column].casefold() for row in table.rows]
     texts = [_SEXES.get(text, text) if column == "sex" else text for text in texts]
-    levels = sorted({text for text in texts if not cells.is_blank(text)})
+    # Among treatments, say, "none" is a category.
+    texts = ["" if cells.is_blank(text) and (text != "none" or column == "sex") else text for text in texts]
+    levels = sorted(set(texts) - {""})
     if len(levels) > (2 if column == "sex" else _MAX_LEVELS):
         raise UsageError(
             f"{table.path}: {column} has too many different values: {', '.join(levels[:9])}. Correct them, or leave them empty"
         )
     return {
         column if len(levels) <= 2 else f"{column}={level}": (
-            [math.nan if cells.is_blank(text) else float(text == level) for text in texts],
+            [float(text == level) if text else math.nan for text in texts],
             f"{level}, against {levels[0]}",
         )
         for level in levels[1:] or levels

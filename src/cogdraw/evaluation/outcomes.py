@@ -58,6 +58,12 @@ def check_comparable(labels: Sequence[Label], scorer: Scorer, scale: str) -> Non
             f"the label {foreign[0]!r} is not a {scale} score (0 to {scorer.scales[scale]}). Name the scale that the "
             f"labels are on with --scale, from: {', '.join(scorer.scales)}. For other labels, name a --method to train"
         )
+    if set(labels) == {0, 1} and scorer.scales[scale] > 1:
+        passed_or_failed = ", ".join(name for name, out_of in scorer.scales.items() if out_of == 1)
+        raise UsageError(
+            f"the labels are pass and fail, and {scale} runs to {scorer.scales[scale]}. Give --scale one of {passed_or_failed}, "
+            "write the scores themselves, or name a --method to train"
+        )
 
 
 def of_rubric(

@@ -22,6 +22,8 @@ class Ink:
     strength: Pixels
     #: The page itself, dark on light.
     grey: Pixels
+    #: How many times faint ink was strengthened.
+    gain: float
 
 
 def _sampled(picture: Pixels, side_px: int) -> Pixels:
@@ -55,6 +57,5 @@ def separate(page: Page) -> Ink:
         darkness = cv2.subtract(darkness, cv2.resize(cv2.convertScaleAbs(grain, alpha=1.8), grey.shape[::-1]))
     # Faint pencil is brought up, but never so far that a blank page's mottling would become marks.
     darkest = cv2.minMaxLoc(darkness)[1]
-    if darkest < 200:
-        darkness = cv2.convertScaleAbs(darkness, alpha=min(2.5, 200 / max(darkest, 1)))
-    return Ink(without_ruling(darkness, MARK_LEVEL), grey)
+    gain = float(np.clip(200 / max(darkest, 1), 1, 2.5))
+    return Ink(without_ruling(cv2.convertScaleAbs(darkness, alpha=gain), MARK_LEVEL), grey, gain)

@@ -86,7 +86,9 @@ def refuse_to_destroy(path: Path, inputs: Sequence[str]) -> None:
             raise UsageError(
                 f"{path} is a study or another database, and is never overwritten. Give --out another name"
             )
-    if any(Path(given).exists() and path.samefile(given) for given in inputs):
+    if path.stem.casefold() == "labels" or any(
+        Path(given).exists() and path.samefile(given) for given in inputs
+    ):
         raise UsageError(f"{path} is one of the inputs, and is never overwritten. Give --out another name")
 
 

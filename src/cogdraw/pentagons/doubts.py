@@ -5,7 +5,9 @@ from dataclasses import replace
 
 import shapely
 
-from cogdraw.geometry import xy
+from cogdraw.geometry import Box, xy
+from cogdraw.ink.quality import CUT_OFF, at_the_edge, too_faint
+from cogdraw.ink.separate import Ink
 from cogdraw.pentagons import measures, rubric
 from cogdraw.pentagons.attempts import looks_printed
 from cogdraw.pentagons.parts import Attempt, Parts
@@ -23,9 +25,14 @@ _SMALLEST_SIDE_PX = 18
 _ON_A_LINE = 0.06
 
 
-def of_the_page(parts: Parts, limits: Tolerances) -> Iterator[str]:
+def of_the_page(parts: Parts, ink: Ink, limits: Tolerances) -> Iterator[str]:
     """Whether this is the right drawing to score. Reading it again would not settle these."""
     copy = parts.copy
+    yield from too_faint(ink, Box.around(copy.points))
+    if rubric.pass_probability(copy, limits) < limits.pass_probability and at_the_edge(
+        ink, copy.points, 0.02 * copy.side_px
+    ):
+        yield CUT_OFF
     if looks_printed(copy.figures, limits):
         yield "the figure looks machine-printed, so it may be the model and not a copy"
     if parts.other_attempts:

@@ -138,7 +138,7 @@ class PentagonsScorer(Scorer):
         result = concluded(
             scored_row(parts, page, reading.overshoot_pct, self.tolerances),
             self.model,
-            [*doubts.of_the_page(parts, self.tolerances), *reading.doubts],
+            [*doubts.of_the_page(parts, ink, self.tolerances), *reading.doubts],
             Picture(ink.grey, overlay.shown(parts), (Panel(marks=overlay.marks(parts, self.tolerances)),)),
         )
         return self._by_qip(page, ink, reading, result) if self.method == "qip" else result

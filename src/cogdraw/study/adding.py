@@ -53,8 +53,12 @@ def score_into(
     cores: batch.Cores,
     pictures: bool,
     afresh: bool = False,
+    corrects: bool = False,
 ) -> Iterator[Result]:
-    """Every page's result, in order. One that the study already has comes from there, unless `afresh`."""
+    """Every page's result, in order. One that the study already has comes from there, unless `afresh`.
+
+    With `corrects`, `visits` replaces the participants and visits that the study has.
+    """
     layout = reader.layout
     content = lru_cache(4096)(lambda file: content_of(Path(file)))
 
@@ -76,7 +80,7 @@ def score_into(
             for result in unsaved:
                 number = changes.add_score(study, identity(result.file, result.page), result, layout)
                 if visit := visits and visits(result.file, result.page):
-                    changes.assign(study, number, *visit)
+                    changes.complete(study, number, *visit, corrects)
         unsaved.clear()
 
     unsaved: list[Result] = []

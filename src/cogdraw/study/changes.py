@@ -80,6 +80,15 @@ def assign(study: Study, number: int, participant: str | None, visit: str | None
     study.execute("UPDATE drawing SET visit = ? WHERE id = ?", [clean_name(visit, "visit"), number])
 
 
+def complete(
+    study: Study, number: int, participant: str | None, visit: str | None, corrects: bool = False
+) -> None:
+    """Within `changing`. Fills in what is not known; with `corrects`, also replaces what is. A blank changes nothing."""
+    known = study.execute("SELECT participant, visit FROM drawing WHERE id = ?", [number]).fetchone()
+    pairs = zip(known, (participant, visit), strict=True)
+    assign(study, number, *((new or old) if corrects else (old or new) for old, new in pairs))
+
+
 def add_score(study: Study, identity: Identity, result: Result, layout: Layout) -> int:
     """Within `changing`. Adds the drawing if it is new, and returns its number."""
     known = find(study, identity)

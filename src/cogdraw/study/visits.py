@@ -1,5 +1,6 @@
 """Whose drawing a file is, and from which visit: by a table or by a pattern in the file names."""
 
+import os
 import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -22,7 +23,7 @@ def _checked(participant: str | None, visit: str | None, where: str) -> Visit:
         raise UsageError(f"{where}: {error}") from None
 
 
-def by_pattern(pattern: str, files: Sequence[str]) -> Visits:
+def by_pattern(pattern: str, files: Sequence[str], say: Callable[[str], object]) -> Visits:
     """The pattern matches the end of a path without its suffix, as `{participant}_{visit}` or `{participant}/*` do."""
     pieces = re.split(r"(\{participant\}|\{visit\}|\*)", pattern)
     if (
@@ -57,6 +58,8 @@ def by_pattern(pattern: str, files: Sequence[str]) -> Visits:
             found[file] = _checked(most["participant"], most.groupdict().get("visit"), file)
     if not found:
         raise UsageError(f"no file's name fits --pattern {pattern!r}; one is {files[0]}")
+    if nobodys := [file for file in files if file not in found]:
+        say(f"Files that do not fit --pattern: {len(nobodys):,}, such as {nobodys[0]}")
     return lambda file, page: found.get(file)
 
 
@@ -67,10 +70,12 @@ def _pages(file: str) -> int:
         return 1
 
 
-def by_table(path: Path, files: Sequence[str]) -> Visits:
+def by_table(path: Path, files: Sequence[str], say: Callable[[str], object]) -> Visits:
     """It has `file` and `participant`, and may have `page`, and `visit` or `visit_date`."""
     table = read_table(path, ["file", "participant"])
-    rows, _ = rows_for(table, [(file, page) for file in files for page in range(1, _pages(file) + 1)])
+    # In full, so that a row's folders are checked even against a file that was named without any.
+    pages = [(os.path.abspath(file), page) for file in files for page in range(1, _pages(file) + 1)]  # noqa: PTH100
+    rows, unmatched = rows_for(table, pages)
     if not rows:
         raise UsageError(f"no row of {path} names any of the files; one is {files[0]}")
     found = {
@@ -81,4 +86,12 @@ def by_table(path: Path, files: Sequence[str]) -> Visits:
         )
         for key, row in rows.items()
     }
-    return lambda file, page: found.get((file, page))
+    if nobodys := [key for key in pages if not found.get(key, [None])[0]]:
+        say(
+            f"Pages with no participant in the table: {len(nobodys):,}, such as {nobodys[0][0]}, page {nobodys[0][1]}"
+        )
+    if unmatched:
+        say(
+            f"Rows of the table that name none of the files: {len(unmatched):,}, such as row {unmatched[0].number}"
+        )
+    return lambda file, page: found.get((os.path.abspath(file), page))  # noqa: PTH100

@@ -5,7 +5,7 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from cogdraw.errors import InputError
+from cogdraw.errors import InputError, UsageError
 from cogdraw.inputs import load
 from cogdraw.scorer import Reader
 from cogdraw.study import changes
@@ -42,9 +42,16 @@ def take_in(
     layout, digest, numbers = reader.layout, hashlib.sha256(content).hexdigest(), []
     with changing(study):
         for result in results:
-            numbers.append(
-                changes.add_score(study, Identity(layout.test, path, result.page, digest), result, layout)
-            )
-            if participant or visit:
-                changes.assign(study, numbers[-1], participant, visit)
+            identity = Identity(layout.test, path, result.page, digest)
+            known = changes.find(study, identity)
+            if known and any(
+                old and new and old != new
+                for old, new in ((known.participant, participant), (known.visit, visit))
+            ):
+                raise UsageError(
+                    f"it is already in the study, for participant {known.participant}, visit {known.visit}. "
+                    "If that is wrong, open it there and change whose it is"
+                )
+            numbers.append(changes.add_score(study, identity, result, layout))
+            changes.complete(study, numbers[-1], participant, visit)
     return numbers

@@ -15,8 +15,8 @@ _NAMES = {
     "x": r"(pos(ition)?|client|page|offset)? ?x ?(pos(ition)?|coord(inate)?)?",
     "y": r"(pos(ition)?|client|page|offset)? ?y ?(pos(ition)?|coord(inate)?)?",
     "time": r"t|ts|time ?(stamp)?",
-    "pressure": r"p|pressure|force",
-    "state": r"pen ?(status|state|down)?|buttons|button (status|state)|(is )?down|on surface|touch(ing)?",
+    "pressure": r"p|(pen |normal ?|tip )?(press(ure)?|force)( raw| norm(ali[sz]ed)?)?",
+    "state": r"pen ?(status|state|down)?|buttons|button (status|state)|(is )?down|on surface|touch(ing)?|(in )?contact",
     "stroke": r"stroke ?(id|index|number)?",
 }
 _UNITS = {
@@ -31,6 +31,7 @@ _UNITS = {
 }
 _UNITS |= {"mm": "mm", "cm": "cm", "px": "px"}
 _UNITS_PER_MM = {"mm": 1.0, "cm": 0.1}
+_ANGLES = r"tilt|azimuth|altitude|twist|angle"
 _HEAD_LINES = 60
 #: Fewer lines of bare numbers than this are more likely something else, such as a picture's boxes.
 _LEAST_LINES = 12
@@ -117,7 +118,7 @@ def _numbers(text: str, shape: _Shape, columns: list[int] | None) -> Floats:
                 all(re.fullmatch(_NUMBER, cell) for cell in wanted) and (columns or len(cells) == width)
             ):
                 raise InputError(
-                    f"line {number} is cut short or is not all numbers ({line[:60]!r}). Correct it or delete it"
+                    f"line {number} is cut short or is not all numbers ({line[:60]!r}). Write numbers there, or delete the line"
                 ) from None
         raise InputError(f"the points cannot be read ({error}). Export the recording again") from None
 
@@ -158,6 +159,26 @@ def _bare_layout(table: Floats) -> dict[str, int]:
     return dict(zip(("x", "y", "pressure"), others, strict=False)) | ({} if time is None else {"time": time})
 
 
+def _refuse_unread_contact(lines: list[str], shape: _Shape) -> None:
+    """Without it, the pen's path through the air would count as writing."""
+    rows = [_cells(line, shape.separator) for line in lines[shape.start :: 1 + len(lines) // 2000]]
+    read = {column for column, _ in shape.named.values()}
+    for column, name in enumerate(_cells(lines[shape.start - 1], shape.separator)):
+        zeros = [
+            bool(re.fullmatch(r"0([.,]0*)?|false|up", row[column].casefold()))
+            for row in rows
+            if len(row) > column
+        ]
+        if (
+            column not in read
+            and not re.search(_ANGLES, name.casefold())
+            and 0.01 * len(rows) < sum(zeros) - 1 < 0.99 * len(rows) - 1
+        ):
+            raise InputError(
+                f"its column {name!r} may say when the pen is lifted. If it is 0 in the air, call it pressure; if not, delete it"
+            )
+
+
 def read(text: str) -> Recording:
     head = text[:20_000].splitlines()
     shape = _shape(head)
@@ -168,6 +189,8 @@ def read(text: str) -> Recording:
     if shape.named:
         table = _numbers(text, shape, [column for column, _ in shape.named.values()])
         values = dict(zip(shape.named, table.T, strict=True))
+        if not values.keys() & {"pressure", "state"}:
+            _refuse_unread_contact(text.splitlines(), shape)
     else:
         table = _numbers(text, shape, None)
         values = {role: table[:, column] for role, column in _bare_layout(table).items()}

@@ -38,10 +38,13 @@ function cell(drawing) {
     upheld && faults && h("small", { className: "faults" }, faults));
 }
 
+/** With dots the day comes first. With slashes only the year is sure, so within it the order of adding stands. */
+const yearFirst = (visit) => visit.replace(/^(\d\d?)\.(\d\d?)\.(\d{4})/, "$3-$2-$1").replace(/^\d\d?[/-]\d\d?[/-](\d{4})/, "$1");
+
 export async function personView(name) {
   const drawings = await api("GET", "participant", { name });
   const visitOf = (drawing) => drawing.visit ?? drawing.added_at.slice(0, 10);
-  const visits = [...new Set(drawings.map(visitOf))].sort((a, b) => a.localeCompare(b, undefined, { numeric: true }));
+  const visits = [...new Set(drawings.map(visitOf))].sort((a, b) => yearFirst(a).localeCompare(yearFirst(b), undefined, { numeric: true }));
   const tests = Object.keys(study.tests).filter((test) => drawings.some((drawing) => drawing.test === test));
   const earlier = (index) => ({ className: index < visits.length - PRINTED_VISITS ? "unprinted" : "" });
   const cells = (test, visit) => drawings.filter((d) => d.test === test && visitOf(d) === visit).reverse().map(cell);

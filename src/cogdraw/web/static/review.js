@@ -2,7 +2,7 @@
 import { api, choice, complain, field, h, heading, legend, named, picture, reasons, refreshStudy, row, study } from "./parts.js";
 
 const SCOPES = { review: "Doubtful drawings", disputed: "Raters disagree", all: "All that I have not rated" };
-const KEYS = { Enter: "accept", "0–9, T": "score (T is 10)", "↑ ↓": "scale", X: "nothing to score", V: "other view", S: "skip", U: "undo" };
+const KEYS = { Enter: "accept", "0–10": "score", "↑ ↓": "scale", X: "nothing to score", V: "other view", S: "skip", U: "undo" };
 
 /** With `only`, that one drawing; otherwise the queue. */
 export async function reviewView(only, signal) {
@@ -14,7 +14,7 @@ export async function reviewView(only, signal) {
   const stage = h("div");
   const said = h("p", { role: "status", className: "said" });
   const [skipped, rated] = [[], []];
-  let drawing, scores, active, view, busy;
+  let drawing, scores, active, view, busy, typed;
 
   const scales = () => Object.entries(study.tests[drawing.test].scales);
 
@@ -23,7 +23,8 @@ export async function reviewView(only, signal) {
     // What raters agree on is offered again, and what they dispute must be chosen.
     const offered = (scale) => {
       const { score, source } = drawing.finals[scale];
-      return source === "disputed" ? [] : [[scale, source === "unreviewed" ? drawing.machine.suggested[scale] : score]];
+      const offer = source === "unreviewed" ? drawing.machine.suggested[scale] : score;
+      return source === "disputed" || (source === "unreviewed" && offer === null) ? [] : [[scale, offer]];
     };
     scores = drawing?.machine ? Object.fromEntries(scales().flatMap(([scale]) => offered(scale))) : {};
     render();
@@ -44,7 +45,8 @@ export async function reviewView(only, signal) {
   async function save(given) {
     if (!rater.value.trim()) return rater.focus(), complain("Type your name at the top first. Each rating is kept under it.");
     if (Object.keys(given).length === 0) return complain("Give a score first, or press X if there is nothing to score.");
-    const settles = drawing.state === "disputed";
+    const contested = Object.values(drawing.finals).some(({ source }) => source === "disputed" || source === "settled");
+    const settles = contested || (!only && scope.value === "disputed");
     const rating = { rater: rater.value, scores: given, note: note.value, blind: blind.checked, settles };
     rated.push([(await api("POST", `drawings/${drawing.id}/ratings`, {}, rating)).id, rater.value]);
     said.textContent = `Saved: ${Object.entries(given).map(([scale, score]) => `${named(scale)} ${score ?? "none"}`).join(", ")}`;
@@ -58,6 +60,12 @@ export async function reviewView(only, signal) {
     rated.pop();
     said.textContent = "Undone";
     await refreshStudy();
+  }
+
+  async function reassign() {
+    const participant = prompt("Participant", drawing.participant ?? "");
+    const visit = participant === null ? null : prompt("Visit", drawing.visit ?? "");
+    if (visit !== null) open(await api("PATCH", `drawings/${drawing.id}`, {}, { participant, visit }));
   }
 
   /** One thing at a time, so that a quick second keystroke cannot rate a drawing that nobody has seen. */
@@ -110,22 +118,24 @@ export async function reviewView(only, signal) {
           h("button", { onclick: actions.x }, "Nothing to score"),
           drawing.pictures.length > 1 && h("button", { onclick: actions.v }, "Other view"),
           !only && h("button", { onclick: actions.s }, "Skip"),
-          h("button", { onclick: actions.u }, "Undo")),
+          h("button", { onclick: actions.u }, "Undo"),
+          only && h("button", { onclick: guarded(reassign) }, "Change whose it is")),
         ratings(),
         drawing.machine && [h("h3", {}, "The machine's reading"), reasons(drawing).slice(1)])));
     if (typing) note.focus();
   }
 
   addEventListener("keydown", (event) => {
-    const key = event.key.toLowerCase();
+    const [key, before] = [event.key.toLowerCase(), active];
     if (event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
     if (event.target === rater && key === "enter") return rater.blur(), complain("");
     if (event.target.matches("input, select, button, a") && !(event.target === note && key === "enter")) return;
     if (key in actions) actions[key]();
     else if (!drawing || busy) return;
-    else if (/^[0-9t]$/.test(key)) complain(""), set(active, key === "t" ? 10 : Number(key));
+    else if (/^[0-9]$/.test(key)) complain(""), set(active, (typed === `${active}:1` && key === "0" && scales()[active][1].includes(10)) ? 10 : Number(key));
     else if (key === "arrowdown" || key === "arrowup") (active = (active + scales().length + (key === "arrowup" ? -1 : 1)) % scales().length), render();
     else return;
+    typed = `${before}:${key}`;
     event.preventDefault();
   }, { signal });
   scope.onchange = blind.onchange = () => {
