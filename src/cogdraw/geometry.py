@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 Points = NDArray[np.complexfloating[Any, Any]]
 Floats = NDArray[np.floating[Any]]
+Indices = NDArray[np.int_]
 #: An 8-bit picture. OpenCV's annotations do not keep track of the element type.
 Pixels = NDArray[Any]
 
@@ -31,6 +32,11 @@ def bearing(step: Any) -> Any:
 def signed(angle_deg: _Angle) -> _Angle:
     """The same angle, from -180 to 180."""
     return (angle_deg + 180) % 360 - 180
+
+
+def sixteenths(points: Points) -> NDArray[np.int32]:
+    """Points for OpenCV's drawing functions with `shift=4`, which count from the middle of a pixel."""
+    return ((xy(points) - 0.5) * 16).astype(np.int32)
 
 
 def xy(points: Points) -> Floats:

@@ -14,7 +14,7 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from cogdraw.geometry import Box, Floats, Pixels, Points, xy
+from cogdraw.geometry import Box, Floats, Pixels, Points, sixteenths, xy
 from cogdraw.ink.frame import Frame, full_strength
 
 SIDE_PX = 520
@@ -102,9 +102,7 @@ def _draw(canvas: Pixels, mark: Line | Dot, path: Points) -> None:
                 cv2.LINE_AA if mark.radius_px else cv2.LINE_8,
             )
         return
-    pieces = [
-        ((xy(piece) - 0.5) * 16).astype(np.int32) for piece in (_dashes(path) if mark.dashed else [path])
-    ]
+    pieces = [sixteenths(piece) for piece in (_dashes(path) if mark.dashed else [path])]
     if mark.filled:
         cv2.addWeighted(
             cv2.fillPoly(canvas.copy(), pieces, colour, cv2.LINE_AA, 4), 0.45, canvas, 0.55, 0, canvas

@@ -85,7 +85,9 @@ def run_tasks(reader: PageReader, tasks: Iterable[Task], cores: Cores, pictures:
         return (result for task in everything for result in score_chunk(reader, [task], pictures))
     from loky import cpu_count  # It heeds a container's or a cluster job's share of the cores.
 
-    count = min(cores.jobs or cpu_count(), 1 + len(first) // 4) if few else cores.jobs or cpu_count()
+    count = cores.jobs or cpu_count()
+    if few:
+        count = min(count, 1 + len(first) // 4)
     workers = LocalWorkers(count, cores.timeout_s or DEFAULT_TIMEOUT_S)
     return _spread(workers, reader, everything, 1 if few else _CHUNK, pictures)
 

@@ -6,13 +6,13 @@ from functools import cache
 
 import numpy as np
 
-from cogdraw.clock.face import roughness_pct
+from cogdraw.clock.face import before_gaps, roughness_pct
 from cogdraw.clock.measures import Measures
 from cogdraw.clock.parts import Numeral
 from cogdraw.clock.reader import Reading
 from cogdraw.clock.rubrics import minicog, moca, shulman
 from cogdraw.clock.rubrics.faults import Faults, find_faults, place_name
-from cogdraw.clock.time import Time
+from cogdraw.clock.time import Time, numerals_apart
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.geometry import bearing
 from cogdraw.ink.quality import CUT_OFF, at_the_edge, too_faint
@@ -98,21 +98,21 @@ def _hands(reading: Reading, measures: Measures, time: Time) -> Iterator[str]:
         yield "one of the hands may be a correction or a second hand"
     elif any(hand.confidence > (_POSSIBLE_HAND if len(hands) == 2 else 0) for hand in reading.possible_hands):
         yield "there may be another hand"
-    elif len(hands) == 1 and abs((time.hour_hand_at - time.minute_hand_at + 6) % 12 - 6) < 0.6:
+    elif len(hands) == 1 and numerals_apart(time.hour_hand_at, time.minute_hand_at) < 0.6:
         yield f"the hands overlap at {time}, and one points {place_name(measures.hands.pointing_at[0])}"
 
 
 def of_the_picture(reading: Reading, faults: Faults, ink: Ink) -> Iterator[str]:
     yield from too_faint(ink, reading.box)
     face, placement = reading.parts.face, reading.placement
-    nearly_true = face is not None and not faults.face_printed and face.waver_pct < _BENT_WAVER_PCT
-    if face is not None and nearly_true and roughness_pct(face) < _PRINTED_ROUGHNESS_PCT:
+    if face is None:
+        return
+    nearly_true = not faults.face_printed and face.waver_pct < _BENT_WAVER_PCT
+    if nearly_true and roughness_pct(face) < _PRINTED_ROUGHNESS_PCT:
         yield "the face may be pre-printed on bent paper, and would then earn nothing"
-    if face is not None and faults.face_flawed:
-        before_gaps = np.flatnonzero(
-            (bearing(np.roll(face.outline, -1)) - bearing(face.outline)) % 360 > _GAP_DEG
-        )
-        ends = face.outline[np.append(before_gaps, (before_gaps + 1) % len(face.outline))]
+    if faults.face_flawed:
+        gaps = before_gaps(face, _GAP_DEG)
+        ends = face.outline[np.append(gaps, (gaps + 1) % len(face.outline))]
         if at_the_edge(ink, placement.to_page(ends), 0.04 * abs(placement.unit)):
             yield CUT_OFF
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from cogdraw.clock.parts import Face
 from cogdraw.detector.detection import Detection
-from cogdraw.geometry import Floats, Points, bearing, heading, xy
+from cogdraw.geometry import Floats, Indices, Points, bearing, heading, xy
 
 _SECTORS = 120
 #: A shorter arc is not an attempt at a face.
@@ -50,8 +50,9 @@ def _without_strays(ink: Floats, heat: Floats) -> Floats:
     return np.asarray(ink * (cv2.resize(kept[pieces].astype(np.float32), ink.shape) > 0))
 
 
-def trace_rim(detection: Detection) -> Rim | None:
-    ink = _without_strays(detection.ink_on("rim"), detection.map("rim"))
+def trace_rim(detection: Detection, heat: Floats) -> Rim | None:
+    """`heat` is the detection's map of the rim."""
+    ink = _without_strays(detection.view * (cv2.resize(heat, detection.view.shape) > 0.4), heat)
     cells = np.flatnonzero(ink > 0.12)
     if len(cells) < len(ink) / 2:
         return None
@@ -84,6 +85,12 @@ def measure_face(outline: Points) -> Face:
     _, elongation, errors = _ellipse(outline * 100)
     distortion, waver = np.sqrt(np.mean(errors**2)), np.median(np.abs(errors))
     return Face(outline, max(0.0, float(gap)), elongation, 100 * float(distortion), 100 * float(waver))
+
+
+def before_gaps(face: Face, wider_than_deg: float) -> Indices:
+    """The index of each point of the outline that a gap follows."""
+    bearings = bearing(face.outline)
+    return np.flatnonzero((np.roll(bearings, -1) - bearings) % 360 > wider_than_deg)
 
 
 def roughness_pct(face: Face) -> float:

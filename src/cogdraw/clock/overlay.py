@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from cogdraw.clock.face import before_gaps
 from cogdraw.clock.measures import Measures
 from cogdraw.clock.parts import Face, Numeral
 from cogdraw.clock.reader import Reading
@@ -24,7 +25,7 @@ _GAP_DEG = 9
 
 def _face(face: Face, role: Role) -> Iterator[Mark]:
     closed = np.append(face.outline, face.outline[0])
-    gaps = np.flatnonzero(np.diff(bearing(closed)) % 360 > _GAP_DEG)
+    gaps = before_gaps(face, _GAP_DEG)
     yield from (Line(arc, role) for arc in np.split(closed, gaps + 1) if len(arc) > 1)
     yield from (Line(closed[gap : gap + 2], role, dashed=True) for gap in gaps)
 

@@ -62,3 +62,8 @@ class Parts:
     written_time: complex | None
     #: The share of the ink within the drawing that belongs to none of these parts.
     unexplained_ink_pct: float
+
+    @property
+    def legible(self) -> float:
+        """About how many numerals can be read, and are in sequence."""
+        return sum(numeral.legibility for numeral in self.numerals if numeral.in_sequence)

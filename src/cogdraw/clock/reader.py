@@ -48,8 +48,6 @@ class Reading:
     weakest_numeral: complex | None
     #: Hands that were glimpsed but not accepted.
     possible_hands: tuple[Hand, ...]
-    #: Where there is ink that belongs to no part.
-    unexplained: Points
     clock_probability: float
 
     @property
@@ -151,15 +149,15 @@ def _on_shaft(hand: Hand, other: Hand) -> bool:
     return 0.3 < along.real <= 1.05 and abs(along.imag) * other.length < 0.07
 
 
-def _unexplained(
+def _unexplained_pct(
     detection: Detection,
+    lines: Floats,
     placement: Placement,
     numerals: tuple[Numeral, ...],
     hands: tuple[Hand, ...],
     written: Points,
-) -> tuple[Points, float]:
-    """The cells of the drawing whose ink belongs to no part, and their share of all its ink."""
-    lines = np.maximum(detection.map("rim"), detection.map("spoke"))
+) -> float:
+    """The share of the drawing's ink that belongs to no part. `lines` is the map of the rim and the spokes."""
     ink = cv2.resize(detection.view, lines.shape, interpolation=cv2.INTER_AREA)
     rows, columns = np.nonzero((ink > 0.15) & (lines < 0.15))
     cells = placement.to_dial(detection.frame.to_page((columns + 0.5 + 1j * (rows + 0.5)) * MAP_STRIDE))
@@ -173,12 +171,13 @@ def _unexplained(
     for hand in hands:
         along = np.clip(((cells - hand.tail) / (hand.tip - hand.tail)).real, 0, 1)
         left &= np.abs(cells - hand.tail - along * (hand.tip - hand.tail)) > 0.16
-    return cells[left], float(100 * ink[rows, columns][left].sum() / max(ink.sum(), 1e-6))
+    return float(100 * ink[rows, columns][left].sum() / max(ink.sum(), 1e-6))
 
 
 def read_clock(detection: Detection) -> Reading:
     """The parts of the clock that the detection's frame shows upright."""
-    rim = trace_rim(detection)
+    rim_map, spokes = detection.map("rim"), detection.map("spoke")
+    rim = trace_rim(detection, rim_map)
     places, presence = detection.peaks("numeral", _FAINTEST_PEAK)
     placement = _placement(detection, rim, places[presence > _SURE], detection.frame.turn_deg)
     face = None if rim is None else measure_face(placement.to_dial(rim.outline))
@@ -188,8 +187,10 @@ def read_clock(detection: Detection) -> Reading:
     accepted = [hand for rank, hand in enumerate(glimpsed) if hand.confidence > (0.3 if rank < 2 else 0.6)]
     hands = tuple(sorted(accepted, key=lambda hand: hand.length))
     written = placement.to_dial(detection.peaks("written_time", _SURE)[0])
-    cell = np.sqrt(detection.frame.width * detection.frame.height) / len(spokes := detection.map("spoke"))
-    unexplained, unexplained_pct = _unexplained(detection, placement, numerals, hands, written)
+    cell = np.sqrt(detection.frame.width * detection.frame.height) / len(spokes)
+    unexplained_pct = _unexplained_pct(
+        detection, np.maximum(rim_map, spokes), placement, numerals, hands, written
+    )
     parts = Parts(
         face=face,
         numerals=numerals,
@@ -201,6 +202,4 @@ def read_clock(detection: Detection) -> Reading:
         unexplained_ink_pct=unexplained_pct,
     )
     possible = tuple(hand for hand in glimpsed if hand not in hands)
-    return Reading(
-        parts, placement, margin, weakest, possible, unexplained, float(detection.whole("is_clock")[1])
-    )
+    return Reading(parts, placement, margin, weakest, possible, float(detection.whole("is_clock")[1]))

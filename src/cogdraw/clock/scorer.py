@@ -40,8 +40,7 @@ def _detector() -> Detector:
 
 
 def _legible(result: ClockResult) -> float:
-    numerals = () if result.parts is None else result.parts.numerals
-    return sum(numeral.legibility for numeral in numerals if numeral.in_sequence)
+    return 0 if result.parts is None else result.parts.legible
 
 
 @dataclass(frozen=True)
@@ -56,8 +55,6 @@ class ClockScorer(Scorer):
         "moca_contour": 1,
         "moca_numbers": 1,
         "moca_hands": 1,
-    }
-    scales |= {
         "minicog_clock": 2,
         "rouleau": 10,
         "rouleau_face": 2,

@@ -29,8 +29,7 @@ class Sighting:
 
     @property
     def legible(self) -> float:
-        """About how many numerals can be read, and are in sequence."""
-        return sum(numeral.legibility for numeral in self.reading.parts.numerals if numeral.in_sequence)
+        return self.reading.parts.legible
 
     @property
     def resembles_clock(self) -> bool:

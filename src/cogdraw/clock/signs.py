@@ -5,12 +5,12 @@ signs, so one may be added but none removed or rescaled.
 """
 
 from cogdraw.clock.result import ClockResult
-from cogdraw.clock.time import Time
+from cogdraw.clock.time import Time, numerals_apart
 from cogdraw.scorer import sign
 
 
 def _error(at: float | None, belongs_at: float) -> float | None:
-    return None if at is None else abs((at - belongs_at + 6) % 12 - 6)
+    return None if at is None else numerals_apart(at, belongs_at)
 
 
 def signs(row: ClockResult) -> dict[str, float]:

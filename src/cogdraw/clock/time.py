@@ -42,3 +42,8 @@ class Time:
     @property
     def minute_hand_at(self) -> float:
         return self.minute / 5
+
+
+def numerals_apart(one: float, other: float) -> float:
+    """Of two places on the dial, the shorter way round."""
+    return abs((one - other + 6) % 12 - 6)

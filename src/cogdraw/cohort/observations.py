@@ -5,13 +5,14 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
 from cogdraw.cohort.people import People
 from cogdraw.errors import UsageError
-from cogdraw.geometry import Floats
+from cogdraw.geometry import Floats, Indices
 from cogdraw.inputs import cells
 from cogdraw.inputs.join import rows_for
 from cogdraw.inputs.table import Row, Table, read_table
@@ -35,8 +36,8 @@ class Observations:
     covariates: dict[str, Floats]
     left_out: dict[str, int]
 
-    @property
-    def baseline(self) -> "np.ndarray[tuple[int], np.dtype[np.int_]]":
+    @cached_property
+    def baseline(self) -> Indices:
         """The index of each participant's earliest observation."""
         order = np.argsort(self.lag, kind="stable")
         return order[np.unique(np.array(self.participants)[order], return_index=True)[1]]

@@ -88,10 +88,6 @@ class Detection:
         first = ~np.tril(np.abs(cells[:, None] - cells) < 1.5, -1).any(1)
         return self.frame.to_page(cells[first] * MAP_STRIDE), heat[rows, columns][first].astype(float)
 
-    def ink_on(self, kind: str) -> Floats:
-        """The view's ink where it belongs to a kind of line, and 0 elsewhere."""
-        return np.asarray(self.view * (cv2.resize(self.map(kind), self.view.shape) > 0.4))
-
     def traits(self, points: Points) -> dict[str, NDArray[Any]]:
         """At each point: the probabilities of a class trait, or steps on the page."""
         traits = self.vocabulary.point_traits

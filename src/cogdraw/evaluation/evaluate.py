@@ -10,10 +10,11 @@ import numpy as np
 from cogdraw.errors import UsageError
 from cogdraw.evaluation import outcomes, report
 from cogdraw.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
+from cogdraw.geometry import Indices
 from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Workspace, parse_methods, scratch_in
-from cogdraw.learning.samples import Indices, Progress, Samples, read_samples
+from cogdraw.learning.samples import Progress, Samples, read_samples
 from cogdraw.learning.splits import check_scheme, make_splits
 from cogdraw.learning.with_model import WithModels, with_models
 from cogdraw.output.report import check_replaceable

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cogdraw.geometry import Floats
+from cogdraw.geometry import Floats, Indices
 from cogdraw.learning.dataset import Label
-from cogdraw.learning.samples import Indices
 
 NAMES = (
     "accuracy",

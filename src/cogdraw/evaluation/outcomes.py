@@ -6,9 +6,9 @@ import numpy as np
 
 from cogdraw.errors import UsageError
 from cogdraw.evaluation.metrics import Outcomes
-from cogdraw.geometry import Floats
+from cogdraw.geometry import Floats, Indices
 from cogdraw.learning.dataset import Classes, Label
-from cogdraw.learning.samples import Indices, Samples
+from cogdraw.learning.samples import Samples
 from cogdraw.learning.with_model import UNSURE
 from cogdraw.scorer import Scorer
 

@@ -9,11 +9,11 @@ from numpy.random import Generator
 from torch import Tensor, nn
 from torch.nn import functional
 
+from cogdraw.geometry import Indices
 from cogdraw.handwriting.network import FILTERS, WIDTH, Network, positions
 from cogdraw.handwriting.padding import Loops
 from cogdraw.learning.epochs import DEVICE, Stage, run_stage
 from cogdraw.learning.method import Workspace
-from cogdraw.learning.samples import Indices
 
 if TYPE_CHECKING:
     from cogdraw.handwriting.cnn import Settings

@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from cogdraw.geometry import Floats, Points
-from cogdraw.handwriting.loops import Cuts, Indices
+from cogdraw.geometry import Floats, Indices, Points
+from cogdraw.handwriting.loops import Cuts
 from cogdraw.handwriting.motion import RATE_HZ, Motion
 
 #: The pen has stopped when it is slower than this share of its usual speed for this long.

@@ -8,14 +8,14 @@ import numpy as np
 import safetensors.numpy
 from scipy.special import expit
 
-from cogdraw.geometry import Floats
+from cogdraw.geometry import Floats, Indices
 from cogdraw.handwriting import features
 from cogdraw.handwriting.fit_for import Familiar, results_of
 from cogdraw.handwriting.result import HandwritingResult
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.calibration import calibration
 from cogdraw.learning.method import Model, Workspace
-from cogdraw.learning.samples import Indices, Samples
+from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import folds, rarest
 from cogdraw.result import Explanation, Result
 from cogdraw.scorer import Scorer

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from cogdraw.geometry import Floats
+from cogdraw.geometry import Floats, Indices
 from cogdraw.handwriting.motion import Motion
 
 #: A rise or a fall smaller than this share of a typical tall stroke is a tremor or a hook. An e is twice that.
@@ -15,8 +14,6 @@ _LIGATURE = 0.04
 #: A jump back by this many loop heights starts a new row.
 _RETURN = 2.5
 _SKIP = 0.2
-
-Indices = NDArray[np.int_]
 
 
 @dataclass(frozen=True)

@@ -6,8 +6,8 @@ right, the pen goes back to the left over the tops of its loops, and the next ro
 
 import numpy as np
 
-from cogdraw.geometry import Points
-from cogdraw.handwriting.loops import Indices, swings
+from cogdraw.geometry import Indices, Points
+from cogdraw.handwriting.loops import swings
 from cogdraw.handwriting.motion import Motion
 from cogdraw.pen.strokes import on_axes
 

@@ -16,11 +16,11 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 from scipy.stats import mannwhitneyu
 
-from cogdraw.geometry import Floats
+from cogdraw.geometry import Floats, Indices
 from cogdraw.handwriting.result import HandwritingResult
 from cogdraw.inputs.load import Sheet
 from cogdraw.inputs.pen.recording import Recording
-from cogdraw.learning.samples import Audit, Findings, Indices, Samples
+from cogdraw.learning.samples import Audit, Findings, Samples
 from cogdraw.result import Result
 
 #: The chance of a false alarm, for each kind of shortcut.

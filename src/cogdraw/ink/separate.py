@@ -58,4 +58,6 @@ def separate(page: Page) -> Ink:
     # Faint pencil is brought up, but never so far that a blank page's mottling would become marks.
     darkest = cv2.minMaxLoc(darkness)[1]
     gain = float(np.clip(200 / max(darkest, 1), 1, 2.5))
-    return Ink(without_ruling(cv2.convertScaleAbs(darkness, alpha=gain), MARK_LEVEL), grey, gain)
+    if gain > 1:
+        darkness = cv2.convertScaleAbs(darkness, alpha=gain)
+    return Ink(without_ruling(darkness, MARK_LEVEL), grey, gain)

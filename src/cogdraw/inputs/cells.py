@@ -11,7 +11,7 @@ from cogdraw.inputs.table import Row, Table
 
 DateOrder = Literal["dmy", "mdy"]
 #: What people and programs write for a value that they do not have.
-BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
+_BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
 _NUMERIC_DATE = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?:[ ,T]+\d\d?:\d\d.*)?")
 _YEAR_FIRST = re.compile(r"(\d{4})([./-]?)(\d{1,2})\2(\d{1,2})(?:[ T]\d\d?:\d\d.*)?")
 _WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
@@ -20,7 +20,7 @@ _EXCEL_EPOCH = date(1899, 12, 30)
 
 
 def is_blank(text: str) -> bool:
-    return text.casefold() in BLANKS
+    return text.casefold() in _BLANKS
 
 
 def _where(table: Table, row: Row, column: str) -> str:

@@ -4,8 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from cogdraw.geometry import Floats
-from cogdraw.learning.samples import Indices
+from cogdraw.geometry import Floats, Indices
 
 
 def calibration(logits: Floats, targets: Indices) -> tuple[float, Floats, float]:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from cogdraw.errors import InputError, UsageError
 from cogdraw.inputs import load
-from cogdraw.inputs.cells import BLANKS
+from cogdraw.inputs.cells import is_blank
 from cogdraw.inputs.find import inputs_below
 from cogdraw.inputs.join import FileIndex
 from cogdraw.inputs.table import Row, Table, column_key, read_table
@@ -95,7 +95,7 @@ def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
 def _age(row: Row, where: str) -> float | None:
     text = row.cells.get("age", "")
     try:
-        return None if text.casefold() in BLANKS else float(text.replace(",", ".").removesuffix("+"))
+        return None if is_blank(text) else float(text.replace(",", ".").removesuffix("+"))
     except ValueError:
         raise UsageError(f"{where}: the age {text!r} is not a number. Correct it or leave it empty") from None
 
@@ -122,9 +122,7 @@ def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
     table = read_table(path, ["file"])
     column, files = _label_column(table, asked, usual), _Files(path.parent)
     labelled = [
-        (row, parse_label(row.cells[column]))
-        for row in table.rows
-        if row.cells[column].casefold() not in BLANKS
+        (row, parse_label(row.cells[column])) for row in table.rows if not is_blank(row.cells[column])
     ]
     numbers = sum(isinstance(label, int) for _, label in labelled)
     items: dict[tuple[str, int], Item] = {}

@@ -15,10 +15,10 @@ from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit
 
 from cogdraw.errors import UsageError
-from cogdraw.geometry import Floats
+from cogdraw.geometry import Floats, Indices
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.method import Model, Workspace
-from cogdraw.learning.samples import Indices, Samples
+from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import folds, rarest
 from cogdraw.result import Explanation, Result
 from cogdraw.scorer import Scorer

@@ -9,19 +9,18 @@ from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from cogdraw import batch
 from cogdraw.errors import InputError, UsageError
+from cogdraw.geometry import Indices
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.dataset import Dataset, Item, Label, in_order
 from cogdraw.result import NOT_A_COLUMN, Result
 from cogdraw.scorer import Reader
 
 Progress = Callable[[str], None]
-Indices = NDArray[np.int_]
 _REPORT_EVERY = 1000
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.random import Generator
 
 from cogdraw.errors import UsageError
-from cogdraw.learning.samples import Indices, Samples
+from cogdraw.geometry import Indices
+from cogdraw.learning.samples import Samples
 
 #: The share of the training people held out for early stopping, where the scheme does not set it.
 _VALIDATION_FOLDS = 5

@@ -18,8 +18,11 @@ _SIDES = {
     "quad": 4,
     "rectangle": 4,
     "diamond": 4,
+    "pentagon": 5,
+    "hexagon": 6,
+    "heptagon": 7,
+    "octagon": 7,
 }
-_SIDES |= {"pentagon": 5, "hexagon": 6, "heptagon": 7, "octagon": 7}
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import shapely
 
-from cogdraw.geometry import Box, Floats, Pixels, Points, xy
+from cogdraw.geometry import Box, Floats, Pixels, Points, sixteenths, xy
 from cogdraw.ink.frame import Frame, full_strength
 from cogdraw.pentagons.parts import Attempt, Figure
 from cogdraw.pentagons.trace import POINTS, normals, smoothed
@@ -100,7 +100,7 @@ def beside_the_lines(ink: Pixels, attempt: Attempt, ignored: Attempt | None) -> 
     marks = (full_strength(frame.view(ink)) > 0.35).astype(np.uint8)
 
     def lines(of: Attempt) -> Pixels:
-        paths = [((xy(frame.to_view(figure.outline)) - 0.5) * 16).astype(np.int32) for figure in of.figures]
+        paths = [sixteenths(frame.to_view(figure.outline)) for figure in of.figures]
         return cv2.polylines(np.zeros_like(marks), paths, True, 1, 1, cv2.LINE_8, 4)
 
     outlines = lines(attempt)

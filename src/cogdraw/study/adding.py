@@ -67,7 +67,7 @@ def score_into(
 
     def stored(file: str, page: int) -> Result | None:
         known = changes.find(study, identity(file, page))
-        if afresh or known is None or not changes.is_current(known, layout):
+        if known is None or not changes.is_current(known, layout):
             return None
         evidence = drawings.picture(study, known.id, "evidence") if pictures else None
         picture = _StoredPicture(evidence[0]) if evidence else None
@@ -85,7 +85,7 @@ def score_into(
 
     unsaved: list[Result] = []
     saved_at = time.monotonic()
-    for result in batch.run(Keeping(reader), files, cores, pictures=True, known=stored):
+    for result in batch.run(Keeping(reader), files, cores, pictures=True, known=None if afresh else stored):
         unsaved.append(result)
         if len(unsaved) >= _SAVE_EVERY or time.monotonic() - saved_at > _SAVE_EVERY_S:
             save()

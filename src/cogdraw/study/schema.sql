@@ -9,7 +9,7 @@ CREATE TABLE drawing (
     added_at TEXT NOT NULL,
     participant TEXT,
     visit TEXT,
-    -- Its place among the participant's drawings of this test, which never changes. REDCap needs one.
+    -- Its place among the participant's drawings of this test, which changes only if it is moved to another. REDCap needs one.
     instance INTEGER,
     -- These follow from the scores and ratings, and are kept so that the queue is one look-up.
     state TEXT NOT NULL DEFAULT 'error',

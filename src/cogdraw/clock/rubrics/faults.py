@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cogdraw.clock.measures import HandMeasures, Measures, NumeralMeasures
-from cogdraw.clock.time import Time
+from cogdraw.clock.time import Time, numerals_apart
 from cogdraw.clock.tolerances import Tolerances
 
 Reasons = tuple[str, ...]
@@ -65,17 +65,13 @@ def place_name(at: float) -> str:
     return f"between {int(at) % 12 or 12} and {int(at) % 12 + 1}"
 
 
-def _error(at: float, belongs_at: float) -> float:
-    return abs((at - belongs_at + 6) % 12 - 6)
-
-
 def hand_errors(pointing_at: Sequence[float], time: Time, limits: Tolerances) -> tuple[float, float]:
     """The hour and the minute hand's errors, each as a multiple of its tolerance."""
     hour, minute = pointing_at
     # People aim the hour hand at the hour itself as often as where a real clock would have it.
     midway = (time.hour_hand_at + time.hour % 12) / 2
-    hour_error = max(0, _error(hour, midway) - time.minute / 120)
-    return hour_error / max(limits.hour_hand_error, 1e-9), _error(minute, time.minute_hand_at) / max(
+    hour_error = max(0, numerals_apart(hour, midway) - time.minute / 120)
+    return hour_error / max(limits.hour_hand_error, 1e-9), numerals_apart(minute, time.minute_hand_at) / max(
         limits.minute_hand_error, 1e-9
     )
 

@@ -28,8 +28,10 @@ _UNITS = {
     "milliseconds": "ms",
     "us": "us",
     "μs": "us",
+    "mm": "mm",
+    "cm": "cm",
+    "px": "px",
 }
-_UNITS |= {"mm": "mm", "cm": "cm", "px": "px"}
 _UNITS_PER_MM = {"mm": 1.0, "cm": 0.1}
 _ANGLES = r"tilt|azimuth|altitude|twist|angle"
 _HEAD_LINES = 60

@@ -12,7 +12,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cogdraw.detector.export import as_onnx
-from cogdraw.geometry import Floats, Pixels
+from cogdraw.geometry import Floats, Indices, Pixels
 from cogdraw.learning.calibration import calibration
 from cogdraw.learning.epochs import DEVICE, Stage, mixed_precision, run_stage, snapshot
 from cogdraw.learning.method import Workspace, key_of
@@ -20,7 +20,7 @@ from cogdraw.learning.pictures.augment import augmented
 from cogdraw.learning.pictures.network import Classifier, PairwiseInteraction, pair_loss
 from cogdraw.learning.pictures.pairs import balanced_batches, nearest_pairs, random_pairs
 from cogdraw.learning.pictures.settings import ApiNet, Transfer
-from cogdraw.learning.samples import Indices, Samples
+from cogdraw.learning.samples import Samples
 
 #: Gives the embeddings of some training drawings, and the pictures that they came from.
 Embedder = Callable[[Generator, Indices], tuple[Tensor, Pixels]]

@@ -7,7 +7,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from cogdraw.learning.samples import Indices
+from cogdraw.geometry import Indices
 
 
 def balanced_batches(rng: Generator, targets: Indices, size: int) -> Iterator[Indices]:

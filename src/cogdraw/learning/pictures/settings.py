@@ -66,8 +66,11 @@ _CLOCK_PAPER = {
     "patience": 0,
     "frozen_views": 0,
     "finetune_epochs": 40,
+    "finetune_learning_rate": 5e-5,
+    "epochs": 100,
+    "frozen_epochs": 10,
+    "learning_rate": 5e-5,
 }
-_CLOCK_PAPER |= {"finetune_learning_rate": 5e-5, "epochs": 100, "frozen_epochs": 10, "learning_rate": 5e-5}
 PRESETS: dict[str, dict[str, Any]] = {
     **{name: {"backbone": name, **_CLOCK_PAPER} for name in ("resnet152", "vgg16", "densenet121")},
     "inception-v3": {

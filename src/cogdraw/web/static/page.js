@@ -1,11 +1,11 @@
 // The page's frame: one view at a time, chosen by the address.
 import { addView, visitView } from "./add.js";
-import { complain, h, refreshStudy, study } from "./parts.js";
+import { complain, countWaiting, h, refreshStudy, study } from "./parts.js";
 import { peopleView, personView } from "./people.js";
 import { reviewView } from "./review.js";
 
 function exportView() {
-  const waiting = (study.counts.review ?? 0) + (study.counts.disputed ?? 0);
+  const waiting = countWaiting();
   const link = (suffix, text) => h("a", { className: "button", href: `/api/export.${suffix}` }, text);
   return h("section", {},
     h("h1", {}, `Export ${study.name}`),

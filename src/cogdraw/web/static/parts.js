@@ -33,9 +33,11 @@ export async function api(method, path, query = {}, body = undefined) {
 
 export const study = { tests: {}, counts: {} };
 
+export const countWaiting = () => (study.counts.review ?? 0) + (study.counts.disputed ?? 0);
+
 export async function refreshStudy() {
   Object.assign(study, await api("GET", "study"));
-  const waiting = (study.counts.review ?? 0) + (study.counts.disputed ?? 0);
+  const waiting = countWaiting();
   Object.assign(document.querySelector("#waiting"), { textContent: waiting.toLocaleString(), hidden: !waiting });
 }
 

@@ -4,6 +4,8 @@ import { api, choice, complain, field, h, heading, legend, named, picture, reaso
 const SCOPES = { review: "Doubtful drawings", disputed: "Raters disagree", all: "All that I have not rated" };
 const KEYS = { Enter: "accept", "0–10": "score", "↑ ↓": "scale", X: "nothing to score", V: "other view", S: "skip", U: "undo" };
 
+const described = (scores) => Object.entries(scores).map(([scale, score]) => `${named(scale)} ${score ?? "none"}`).join(", ");
+
 /** With `only`, that one drawing; otherwise the queue. */
 export async function reviewView(only, signal) {
   const rater = document.querySelector("#rater");
@@ -49,7 +51,7 @@ export async function reviewView(only, signal) {
     const settles = contested || (!only && scope.value === "disputed");
     const rating = { rater: rater.value, scores: given, note: note.value, blind: blind.checked, settles };
     rated.push([(await api("POST", `drawings/${drawing.id}/ratings`, {}, rating)).id, rater.value]);
-    said.textContent = `Saved: ${Object.entries(given).map(([scale, score]) => `${named(scale)} ${score ?? "none"}`).join(", ")}`;
+    said.textContent = `Saved: ${described(given)}`;
     await Promise.all([advance(), refreshStudy()]);
   }
 
@@ -90,9 +92,8 @@ export async function reviewView(only, signal) {
   };
 
   function ratings() {
-    const describe = (rating) => Object.entries(rating.scores).map(([scale, score]) => `${named(scale)} ${score ?? "none"}`).join(", ");
     const standing = drawing.ratings.filter((rating) => !rating.withdrawn_at);
-    return standing.map((r) => h("p", { className: "said" }, h("b", {}, r.rater), ` (${new Date(r.rated_at).toLocaleString()}): ${describe(r)}. ${r.note}`));
+    return standing.map((r) => h("p", { className: "said" }, h("b", {}, r.rater), ` (${new Date(r.rated_at).toLocaleString()}): ${described(r.scores)}. ${r.note}`));
   }
 
   function render() {
