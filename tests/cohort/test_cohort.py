@@ -136,3 +136,21 @@ def test_corrections_count_and_none_is_a_category(tmp_path, measure):
     seen = analyse(scores, people, measures=[measure], covariates=["drug"])[0].observations
     assert seen.values.tolist() == [row["final_score"] for row in rows]
     assert seen.left_out == {"replaced by a later scan": 1}
+
+
+def test_the_scales_of_two_tests_are_never_pooled(tmp_path):
+    rows = list(visits())
+    both = [
+        {"file": row["file"], "test": test, "status": "ok", "final_score": score, "final_shulman": shulman}
+        for row in rows
+        for test, score, shulman in (("clock", 5, 5), ("pentagons", 1, ""))
+    ]
+    tables = write(tmp_path / "s.csv", both), write(tmp_path / "p.csv", rows)
+    with pytest.raises(UsageError, match=r"clock and pentagons.*--test"):
+        analyse(*tables, measures=["final_score"])
+    for options, score in (
+        ({"measures": ["final_score"], "test": "pentagons"}, 1),
+        ({"measures": ["final_shulman"]}, 5),
+    ):
+        seen = analyse(*tables, **options)[0].observations
+        assert (seen.values.tolist(), seen.left_out) == ([score] * len(rows), {"another test": len(rows)})

@@ -19,6 +19,7 @@ def cohort(
         list[str] | None,
         Option(help="A column to model. Repeat it for more.", show_default="the areas, or the main score"),
     ] = None,
+    test: Annotated[str | None, Option(help="In a study or its export: only this test's drawings.")] = None,
     column: Annotated[
         list[str] | None, Option(help="Your name for one of the table's columns, as age=AgeAtVisit.")
     ] = None,
@@ -42,6 +43,7 @@ def cohort(
         participants,
         out,
         measures=measure or (),
+        test=test,
         columns=columns,
         covariates=covariate or (),
         dates=dates,

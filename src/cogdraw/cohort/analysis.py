@@ -13,7 +13,7 @@ from scipy import stats
 
 from cogdraw.cohort import plots
 from cogdraw.cohort.model import Coefficient, Fit, NoFit, fit_model
-from cogdraw.cohort.observations import Observations, default_measures, observe, read_scores
+from cogdraw.cohort.observations import Observations, default_measures, observe, of_test, read_scores
 from cogdraw.cohort.people import People, read_people
 from cogdraw.errors import UsageError
 from cogdraw.geometry import Floats
@@ -105,6 +105,7 @@ def analyse(
     out: str | os.PathLike[str] | None = None,
     *,
     measures: Sequence[str] = (),
+    test: str | None = None,
     columns: Mapping[str, str] | None = None,
     covariates: Sequence[str] = (),
     dates: DateOrder | None = None,
@@ -118,8 +119,8 @@ def analyse(
         read_people(Path(participants), columns or {}, covariates, dates),
     )
     seen = [
-        observe(table, people, measure)
-        for measure in dict.fromkeys(map(column_key, measures or default_measures(table)))
+        observe(table, people, measure, test)
+        for measure in dict.fromkeys(map(column_key, measures or default_measures(of_test(table, test))))
     ]
     if not any(len(one.values) for one in seen):
         raise UsageError(

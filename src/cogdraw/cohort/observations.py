@@ -3,7 +3,7 @@
 import json
 import math
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,10 +14,11 @@ from cogdraw.cohort.people import People
 from cogdraw.errors import UsageError
 from cogdraw.geometry import Floats, Indices
 from cogdraw.inputs import cells
+from cogdraw.inputs.content import is_database
 from cogdraw.inputs.join import rows_for
-from cogdraw.inputs.table import Row, Table, read_table
-from cogdraw.registry import TESTS, scorer_for
-from cogdraw.study.database import is_study, open_study
+from cogdraw.inputs.table import Row, Table, read_table, table_bytes
+from cogdraw.registry import TESTS
+from cogdraw.study.database import open_study
 from cogdraw.study.drawings import every_drawing
 from cogdraw.study.export import cells_of
 
@@ -57,13 +58,13 @@ def _as_table(path: Path, records: Iterable[Mapping[str, object]]) -> Table:
 
 def read_scores(path: Path) -> Table:
     """A score table in any of its formats, an export, or a study."""
-    if is_study(path):
+    if is_database(path):
         with open_study(path) as study:
             return _as_table(path, map(cells_of, every_drawing(study)))
-    if path.suffix.lower() != ".jsonl" or not path.is_file():
+    if path.suffix.lower() != ".jsonl":
         return read_table(path, ["file"])
     try:
-        table = _as_table(path, (json.loads(line) for line in path.read_bytes().splitlines() if line.strip()))
+        table = _as_table(path, (json.loads(line) for line in table_bytes(path).splitlines() if line.strip()))
     except (ValueError, AttributeError) as error:
         raise UsageError(f"{path} is not a table of scores in JSON Lines ({error})") from None
     if "file" not in table.columns:
@@ -104,19 +105,34 @@ def _why_not(row: dict[str, str], measure: str) -> str | None:
     return None
 
 
-def _of_its_test(scores: Table, measure: str) -> Sequence[Row]:
-    tests = (
-        [test for test in TESTS if measure in scorer_for(test).layout.columns]
-        if "test" in scores.columns
-        else []
-    )
-    return [row for row in scores.rows if not tests or row.cells["test"] in tests]
+def of_test(scores: Table, test: str | None) -> Table:
+    """A table with no column of tests is all of one."""
+    if test is None or "test" not in scores.columns:
+        return scores
+    rows = tuple(row for row in scores.rows if row.cells["test"] == test)
+    if not rows:
+        raise UsageError(f"{scores.path} has no drawing of a test called {test!r}")
+    return replace(scores, rows=rows)
 
 
-def observe(scores: Table, people: People, measure: str) -> Observations:
+def _of_its_test(scores: Table, measure: str) -> Table:
+    """A column that several tests fill, such as `final_score`, is on another scale in each."""
+    names = (measure, f"final_{measure}")
+    tests = {
+        row.cells.get("test", "") for row in scores.rows if any(map(row.cells.get, names))
+    } & TESTS.keys()
+    if len(tests) > 1:
+        raise UsageError(
+            f"{scores.path} has {measure} for {' and '.join(sorted(tests))}, which cannot be modelled together. "
+            "Choose one with --test"
+        )
+    return of_test(scores, min(tests, default=None))
+
+
+def observe(scores: Table, people: People, measure: str, test: str | None = None) -> Observations:
     if measure not in scores.columns:
         raise UsageError(f"{scores.path} has no column called {measure}. It has: {', '.join(scores.columns)}")
-    own = replace(scores, rows=tuple(_of_its_test(scores, measure)))
+    own = _of_its_test(of_test(scores, test), measure)
     pages = cells.numbers(own, "page") if "page" in own.columns else [1] * len(own.rows)
     keys = [
         (row.cells["file"], 1 if math.isnan(page) else int(page))
