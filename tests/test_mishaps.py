@@ -1,5 +1,6 @@
 """Damaged files, full disks and interruptions. COGDRAW_FUZZ sets how many damaged copies of each file are tried."""
 
+import ctypes
 import io
 import os
 import resource
@@ -136,3 +137,42 @@ def test_an_unknown_column_that_may_be_the_pens_contact_is_named(tmp_path):
     (tmp_path / "a.csv").write_text("X,Y,Time,Druck\n" + "".join(lines))
     with pytest.raises(cogdraw.InputError, match="'Druck' may say"):
         cogdraw.score("handwriting", tmp_path / "a.csv")
+
+
+def _bound_by_permissions():
+    """Root, as in most CI, may write anywhere until it gives up that capability."""
+    if os.getuid() == 0:
+        capbset_drop, dac_override = 24, 1
+        ctypes.CDLL(None).prctl(capbset_drop, dac_override)
+
+
+@pytest.fixture
+def read_only(tmp_path, cli, clock_file):
+    """A folder with a drawing, a study and a table."""
+    folder = clock_file.parent
+    assert cli("score", "clock", "in", "--study", "in/s.cogdraw", "--out", "in/old.csv").returncode == 0
+    for path in (*folder.iterdir(), folder):
+        path.chmod(0o500)
+    if subprocess.run(["touch", folder / "new"], preexec_fn=_bound_by_permissions).returncode == 0:
+        pytest.skip("permissions do not bind here")
+    yield folder
+    folder.chmod(0o700)
+
+
+def test_a_read_only_folder_is_read_and_named_and_left_alone(cli, read_only, rated):
+    before = {path: path.read_bytes() for path in read_only.iterdir()}
+    for *command, status in (
+        ("score", "clock", "in", "--out", "elsewhere.csv", 0),
+        ("export", "in/s.cogdraw", "--out", "elsewhere.csv", 0),
+        ("score", "clock", "in", "--out", "in/old.csv", 2),
+        ("score", "clock", "in", "--report", "in", 2),
+        ("score", "clock", "in", "--study", "in/new.cogdraw", 2),
+        ("score", "clock", "in", "--study", "in/s.cogdraw", "--time", "8:20", 2),
+        ("remove", "in/s.cogdraw", "--drawing", 1, "--yes", 2),
+        ("export", "in/s.cogdraw", "--out", "in/new.xlsx", 2),
+        ("train", "clock", rated, "--out", "in/model", 2),
+        ("evaluate", "clock", rated, "--out", "in/report", 2),
+    ):
+        done = cli(*command, preexec_fn=_bound_by_permissions)
+        assert (done.returncode, "cogdraw: in" in done.stderr) == (status, status == 2), done.stderr
+    assert {path: path.read_bytes() for path in read_only.iterdir()} == before

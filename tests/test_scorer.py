@@ -46,6 +46,7 @@ def test_every_column_and_tolerance_is_in_the_docs(test):
         ("[clock]\nface_gap = 20", "not a clock tolerance"),
         ("[clock]\nface_gap_deg = '20'", "without quotes"),
         ("[clock]\nface_gap_deg = nan", "must be a number"),
+        ("[clock]\nshorter_hand_ratio = 85", "at most 5"),
         ("[clock]\nface_gap_deg = 20,5", "line 2"),
     ],
 )
@@ -58,3 +59,12 @@ def test_a_mistake_in_a_sites_tolerances_is_named(tmp_path, text, cause):
 def test_an_unknown_option_is_refused():
     with pytest.raises(cogdraw.UsageError, match="no option colour"):
         registry.scorer_for("clock", colour="red")
+
+
+def test_an_argument_of_the_wrong_kind_is_named(clock_file):
+    with pytest.raises(cogdraw.UsageError, match="found bytes"):
+        cogdraw.score("clock", clock_file.read_bytes())
+    with pytest.raises(cogdraw.UsageError, match="found NoneType"):
+        cogdraw.score_files("clock", [clock_file, None])
+    with pytest.raises(cogdraw.UsageError, match="TOML file, not a dict"):
+        cogdraw.score("clock", clock_file, tolerances={"face_gap_deg": 20})

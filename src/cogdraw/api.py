@@ -61,7 +61,7 @@ def score(test: str, source: Source, *, page: int | None = None, **options: Any)
         return scorer(raster.page_of_array(source))
     if isinstance(source, Image.Image):
         return scorer(raster.page_of_image(source))
-    file = os.fspath(source)
+    file = _name_of(source, "a file's path, a Pillow image or an array")
     try:
         count = load.count_pages(Path(file))
         if page is None and count > 1:
@@ -116,5 +116,12 @@ def explain(
     )
 
 
-def _several(paths: PathLike | Iterable[PathLike]) -> list[PathLike]:
-    return [paths] if isinstance(paths, str | os.PathLike) else list(paths)
+def _name_of(path: object, expected: str = "the paths of files or folders") -> str:
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"expected {expected}, and found {type(path).__name__}")
+    return str(os.fspath(path))
+
+
+def _several(paths: PathLike | Iterable[PathLike]) -> list[str]:
+    several = isinstance(paths, Iterable) and not isinstance(paths, str | bytes)
+    return [_name_of(path) for path in paths] if several else [_name_of(paths)]  # type: ignore[union-attr]

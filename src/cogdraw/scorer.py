@@ -102,6 +102,8 @@ def site_tolerances(defaults: _Tolerances, test: str, path: str | os.PathLike[st
     """The defaults, changed by the test's table in a TOML file."""
     if path is None:
         return defaults
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"tolerances is the path of a TOML file, not a {type(path).__name__}")
     try:
         tables = tomllib.loads(Path(path).read_text(encoding="utf-8-sig"))
     except OSError as error:

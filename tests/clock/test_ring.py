@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from cogdraw.clock.ring import read_ring
@@ -45,7 +45,6 @@ def test_anticlockwise():
     assert all(ring.in_sequence)
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.lists(st.integers(1, 12), min_size=1, max_size=14))
 def test_legible_numerals_are_read_as_written_whatever_their_order(values):
     assert _read(values).values == tuple(values)

@@ -100,7 +100,7 @@ def test_each_fault_costs_what_the_rules_say(reason):
     assert all(bool(score.reasons) == (score.points != score.out_of) for score in result.scores)
 
 
-@settings(derandomize=True, deadline=None, max_examples=300)
+@settings(max_examples=300)
 @given(
     values=st.lists(st.integers(0, 14), max_size=14),
     drawn=st.lists(st.tuples(st.integers(0, 359), st.floats(0.1, 1)), max_size=4),

@@ -1,5 +1,6 @@
 """From pixels to scores, on simulated clocks."""
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image
@@ -9,6 +10,7 @@ from cogdraw.clock.simulation.plan import PlannedHand, dial
 from cogdraw.simulation import clutter, paper
 from tests.drawings import clock
 from validation.conditions import CONDITIONS
+from validation.figures import scored
 
 SEEDS = range(8)
 FAULTS = {
@@ -119,8 +121,6 @@ def test_the_picture_leaves_out_the_rest_of_the_page():
 
 
 def test_real_clocks_are_rarely_ok_and_wrong(data):
-    from validation.figures import scored
-
     rows = scored("clock", data / "clocks") + scored("clock", data / "clocks-edited")
     wrong = [
         row["file"]
@@ -130,3 +130,11 @@ def test_real_clocks_are_rarely_ok_and_wrong(data):
     ]
     assert len(wrong) <= 0.03 * len(rows), wrong
     assert sum(result.status == "ok" for _, result in rows) >= 0.7 * len(rows)
+
+
+def test_a_printed_face_on_bent_paper_earns_no_point_unseen():
+    page = clock(face="printed")
+    rows, columns = np.indices(page.shape, np.float32)
+    bent = cv2.remap(page, columns + 5 * np.sin(rows / 70), rows, cv2.INTER_LINEAR, borderValue=255)
+    result = cogdraw.score("clock", bent)
+    assert (result.status, "pre-printed on bent paper" in result.message) == ("review", True)

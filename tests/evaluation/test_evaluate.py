@@ -79,3 +79,9 @@ def test_someone_elses_files_are_not_replaced(rated, tmp_path):
     (tmp_path / "predictions.csv").write_text("mine")
     with pytest.raises(cogdraw.UsageError, match="would be lost"):
         cogdraw.evaluate("clock", rated, out=tmp_path)
+
+
+def test_pass_and_fail_are_not_taken_for_shulman_scores(rated, tmp_path):
+    table = _table(rated, tmp_path / "t.csv", lambda file: "pass" if file.parent.name == "5" else "fail")
+    with pytest.raises(cogdraw.UsageError, match="--scale"):
+        cogdraw.evaluate("clock", table)

@@ -1,6 +1,4 @@
-import struct
 import sys
-import zlib
 
 import numpy as np
 import pytest
@@ -8,7 +6,7 @@ from PIL import ExifTags, Image
 
 import cogdraw
 from cogdraw.inputs import load, raster
-from tests.drawings import clock, save
+from tests.drawings import clock, png_claiming, save
 
 
 def _results(path):
@@ -93,19 +91,6 @@ def test_a_truncated_tiff_keeps_its_whole_pages_and_names_the_loss(tmp_path, com
     assert {result.status for result in lost} == {"error"}
 
 
-def _png_claiming(side):
-    def chunk(name, body):
-        return struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
-
-    header = struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0)
-    return (
-        b"\x89PNG\r\n\x1a\n"
-        + chunk(b"IHDR", header)
-        + chunk(b"IDAT", zlib.compress(b""))
-        + chunk(b"IEND", b"")
-    )
-
-
 _ENCRYPTED = b"""%PDF-1.4
 1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj
 2 0 obj<</Type/Pages/Kids[3 0 R]/Count 1>>endobj
@@ -120,8 +105,8 @@ trailer<</Root 1 0 R/Encrypt 4 0 R/ID[(a)(a)]>>
     [
         (b"", "empty"),
         (b"BMI,age\n22,80\n", "not a PNG"),
-        (_png_claiming(12_000), "12000 x 12000"),
-        (_png_claiming(90_000), "too large"),
+        (png_claiming(12_000), "12000 x 12000"),
+        (png_claiming(90_000), "too large"),
         (_ENCRYPTED, "encrypted"),
     ],
     ids=["empty", "text", "oversized", "vast", "encrypted"],
@@ -144,3 +129,20 @@ def test_every_format_sample_gives_a_row(data):
     results = _results(data / "image-formats")
     assert len({result.file for result in results}) == 208
     assert {result.status for result in results} == {"review"}
+
+
+@pytest.mark.parametrize("big", [False, True])
+@pytest.mark.parametrize(
+    ("mode", "compression"), [("L", "raw"), ("L", "tiff_lzw"), ("1", "group4"), ("I;16B", "raw")]
+)
+def test_any_page_of_a_tiff_is_read_by_itself(tmp_path, mode, compression, big):
+    def write(widths):
+        first, *rest = (Image.new(mode, (width, 8), "white") for width in widths)
+        options = {"compression": compression, "big_tiff": big and mode != "I;16B" and compression == "raw"}
+        first.save(tmp_path / "pages.tif", save_all=True, append_images=rest, **options)
+
+    for widths in ([9, 20, 31, 42], [50, 40, 30]):  # The second takes the place of the first.
+        write(widths)
+        assert load.count_pages(tmp_path / "pages.tif") == len(widths)
+        pages = [load.read_page(tmp_path / "pages.tif", number).grey for number in (3, 1, 2)]
+        assert [(page.shape[1], page.min()) for page in pages] == [(widths[n], 255) for n in (2, 0, 1)]

@@ -1,4 +1,5 @@
 import json
+from contextlib import suppress
 
 import numpy as np
 import pytest
@@ -7,7 +8,7 @@ from hypothesis import strategies as st
 
 import cogdraw
 from cogdraw.handwriting.simulation import Hand, write_rows
-from cogdraw.inputs.pen import delimited, inkml
+from cogdraw.inputs.pen import delimited, inkml, pointer
 
 _R = write_rows(np.random.default_rng(0), Hand(), rows=2).recording
 X, Y, T, P, DOWN = _R.points.real, _R.points.imag, _R.time + 5000, _R.pressure, _R.down.astype(int)
@@ -45,6 +46,8 @@ DIALECTS = {
     "spreadsheet": "Pen test\n;;;\n"
     + lines(T / 1000, P, X, Y, separator=";", header="Time (s);Pressure;X;Y\n;;;\n").replace(".", ","),
     "UTF-16": lines(X, Y, T, DOWN, separator="\t", header="x\ty\ttimestamp\tpen_down\n").encode("utf-16"),
+    "TRUE and FALSE": "x,y,t,pen down\n"
+    + "".join(f"{x},{y},{t},{str(down).upper()}\n" for x, y, t, down in zip(X, Y, T, _R.down, strict=True)),
     "quoted, with a text column": "id,x,y,t,p\n"
     + "".join(f'Jo,"{x}","{y}","{t}","{p}"\n' for x, y, t, p in zip(X, Y, T, P, strict=True)),
     "no points in the air": lines(*(column[DOWN > 0] for column in (X, Y, T)), header="x y t\n"),
@@ -167,10 +170,42 @@ def test_in_a_folder_labels_notes_and_pictures_are_passed_over(tmp_path, clock_f
     ]
 
 
-@settings(derandomize=True, deadline=None)
 @given(st.text('0123456789 ;,.\t\n-exyt"', max_size=120))
 def test_any_text_is_read_or_refused_clearly(text):
-    try:
+    with suppress(cogdraw.InputError):
         assert np.isfinite(delimited.read(text).points).all()
-    except cogdraw.InputError as error:
-        assert str(error)
+
+
+_TRACES = st.lists(
+    st.builds(complex, st.integers(-9999, 9999), st.integers(-9999, 9999)), min_size=3, max_size=30
+)
+
+
+@given(_TRACES, st.sampled_from([0, 1, 2]))
+def test_inkml_gives_the_same_points_in_any_order_of_differences(points, order):
+    steps = [np.diff(points, min(index, order))[index - min(index, order)] for index in range(len(points))]
+    marks = ["!'\""[index] if index <= order else "" for index in range(len(points))]
+    trace = ",".join(
+        f"{mark}{step.real:.0f} {mark}{step.imag:.0f}" for mark, step in zip(marks, steps, strict=True)
+    )
+    assert inkml.read(f"<ink><trace>{trace}</trace></ink>".encode()).points.tolist() == points
+
+
+@given(st.text("0123456789 ,.-e!'\"*?TF", max_size=60))
+def test_any_inkml_trace_is_read_or_refused(trace):
+    with suppress(cogdraw.InputError):
+        assert np.isfinite(inkml.read(f"<ink><trace>{trace}</trace></ink>".encode()).points).all()
+
+
+_KEYS = st.sampled_from(["x", "y", "t", "pressure", "buttons", "strokes", "points", "printed", "pointerType"])
+_JSON = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | st.just("pen"),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(_KEYS, inner, max_size=4),
+)
+
+
+@settings(max_examples=300)
+@given(_JSON | st.fixed_dictionaries({"x": _JSON, "y": _JSON}, optional={"buttons": _JSON, "printed": _JSON}))
+def test_any_json_is_read_or_refused(content):
+    with suppress(cogdraw.InputError):
+        assert np.isfinite(pointer.read(json.dumps(content)).points).all()

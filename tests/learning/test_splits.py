@@ -23,7 +23,7 @@ def _samples(targets, groups):
     )
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
+@settings(max_examples=60)
 @given(st.integers(0, 999), st.sampled_from(["50/25/25", "5-fold", "loo"]))
 def test_no_split_divides_a_group_or_tests_on_what_it_trains_on(seed, scheme):
     rng = np.random.default_rng(seed)

@@ -15,6 +15,7 @@ from cogdraw.pentagons.simulation.gallery import STEADY, beside_model, pair, str
 from cogdraw.simulation import clutter, paper, pen
 from tests.drawings import clock, save
 from validation.conditions import CONDITIONS
+from validation.figures import scored
 
 SEEDS = range(6)
 
@@ -192,9 +193,12 @@ def test_other_pages_are_reviewed(method):
 
 
 def test_composed_drawings(data):
-    from validation.figures import scored
-
     rows = scored("pentagons", data / "pentagons") + scored("pentagons", data / "hexagons-on-paper")
     wrong = [result for row, result in rows if result.mmse_pentagons != int(row["pass"])]
     assert len(wrong) <= 0.03 * len(rows)
     assert sum(result.status == "ok" for result in wrong) <= 0.01 * len(rows)
+
+
+def test_a_crop_is_not_blamed_on_the_person():
+    result = score(paper.cropped(copy())[:, 95:])
+    assert result.status == "review" or result.mmse_pentagons == 1

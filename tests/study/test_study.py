@@ -196,3 +196,25 @@ def test_only_a_table_corrects_whose_a_drawing_is(cli, study, tmp_path):
     ]
     assert subprocess.run([*command, "--out", "who.csv"], cwd=tmp_path / "in").returncode == 2
     assert (tmp_path / "in" / "who.csv").read_text() == table
+
+
+def test_one_drawing_is_removed_and_the_others_keep_their_redcap_instances(cli, study, tmp_path):
+    assert cli("remove", study, "--drawing", 1, "--yes").returncode == 0
+    assert b"007_v1" not in study.read_bytes()
+    assert "no drawing 1" in cli("remove", study, "--drawing", 1, "--yes").stderr
+    cli("export", study, "--out", "import.csv", "--redcap")
+    found = [(row["record_id"], row["redcap_repeat_instance"]) for row in rows(tmp_path / "import.csv")]
+    assert found == [("007", "2"), ("010", "1")]
+
+
+def test_files_are_added_while_the_page_rates(study, tmp_path):
+    for number in range(120):
+        (tmp_path / "in" / f"more-{number}.png").hardlink_to(tmp_path / "in" / "007_v1.png")
+    command = [sys.executable, "-m", "cogdraw", "score", "clock", tmp_path / "in", "--study", study]
+    with subprocess.Popen(command) as process, open_study(study) as opened:
+        given = []
+        while process.poll() is None:
+            given.append(changes.rate(opened, 1, "Ann", {"shulman": 4}))
+            time.sleep(0.05)
+        assert (process.returncode, sum(drawings.counts(opened).values())) == (0, 123)
+        assert [rating.id for rating in drawings.drawing(opened, 1).ratings] == given

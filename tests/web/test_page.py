@@ -5,10 +5,12 @@ import json
 
 import numpy as np
 import pypdfium2
+import pytest
 from playwright.sync_api import expect
 
 from cogdraw.clock.simulation.drawing import draw_clock
 from cogdraw.clock.simulation.plan import Plan
+from cogdraw.registry import TESTS, examples_of
 from cogdraw.study.database import open_study
 from tests.drawings import DIGITS, clock, save
 
@@ -71,8 +73,6 @@ def test_blind_rating_shows_and_offers_nothing(page, tmp_path):
 
 
 def test_the_report_prints_on_one_page(page, client):
-    from cogdraw.registry import TESTS, examples_of
-
     for visit in range(6):
         for test in TESTS:
             query = {"test": test, "participant": MARKUP, "visit": visit + 1, "name": visit}
@@ -165,3 +165,58 @@ def test_a_settlement_stands_when_accepted_again_and_ten_is_typed_as_ten(page, c
         press(page, "Enter", f"b:text-is('Cy') >> nth={count - 1}")
     finals = client.get("/api/drawings/1").json()["finals"]
     assert (finals["shulman"], finals["rouleau"]["score"]) == ({"score": 4, "source": "settled"}, 10)
+
+
+def test_a_dropped_file_and_a_photo_are_scored_and_can_be_removed(page, client, tmp_path):
+    page.fill("[name=participant]", "007")
+    dropped = page.evaluate_handle(
+        "bytes => { const d = new DataTransfer(); d.items.add(new File([new Uint8Array(bytes)], 'a.png')); return d; }",
+        list(save(clock(3, hands=()), tmp_path / "a.png").read_bytes()),
+    )
+    page.dispatch_event(".drop", "drop", {"dataTransfer": dropped})
+    expect(page.locator("article")).to_contain_text("there are no hands")
+    page.set_input_files("input[capture]", save(clock(1), tmp_path / "photo.jpg"))
+    expect(page.locator("article h2")).to_have_count(2)
+    page.click("text=Confirm or correct")
+    page.once("dialog", lambda dialog: dialog.accept())
+    page.click("button:text-is('Remove')")
+    expect(page.locator("main .cell")).to_have_count(1)
+    assert [one["file"] for one in client.get("/api/participant", params={"name": "007"}).json()] == ["a.png"]
+
+
+@pytest.mark.parametrize("visits", [["2", "10"], ["25.03.2014", "01.02.2015"], ["3/25/2014", "2/1/2015"]])
+def test_visits_are_shown_in_their_order(page, tmp_path, visits):
+    for number, visit in enumerate(visits[::-1]):
+        add(page, [save(clock(), tmp_path / f"{number}.png")], visit=visit)
+    page.click("text=All visits and report")
+    expect(page.locator(".visits th bdi")).to_have_text(visits)
+
+
+def test_a_dispute_can_be_settled_blind(page, client, tmp_path):
+    add(page, [save(clock(3, hands=()), tmp_path / "a.png")])
+    for rater, score in (("Ann", 3), ("Bo", 4)):
+        client.post("/api/drawings/1/ratings", json={"rater": rater, "scores": {"shulman": score}})
+    page.fill("#rater", "Cy")
+    page.evaluate("Object.assign(sessionStorage, {scope: 'disputed', blind: true})")
+    page.click("nav >> text=Review")
+    expect(page.locator("#drawing-1")).to_be_visible()
+    press(page, "4", "[aria-pressed=true]")
+    press(page, "Enter", "text=Nothing is waiting")
+    assert client.get("/api/drawings/1").json()["finals"]["shulman"] == {"score": 4, "source": "settled"}
+
+
+def test_every_sample_of_a_frame_is_kept(page, client, running, tmp_path):
+    links = client.post("/api/visits", json={"participant": "007", "tests": ["clock"]}).json()
+    page.goto(running.origin + links["here"])
+    page.hover("canvas")
+    page.mouse.down()
+    page.evaluate("""() => {
+        const at = (clientX, more) => new PointerEvent("pointermove", {pointerId: 1, clientX, clientY: 300, ...more});
+        document.querySelector("canvas").dispatchEvent(at(430, {coalescedEvents: [at(410), at(420), at(430)]}));
+    }""")
+    page.mouse.up()
+    page.click("#done")
+    page.click("[value=yes]")
+    expect(page.locator("h1")).to_contain_text("Thank you, that is everything")
+    with open_study(tmp_path / "study.cogdraw") as study:
+        assert len(set(json.loads(study.execute("SELECT data FROM sheet").fetchone()[0])["x"])) == 4

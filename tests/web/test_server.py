@@ -122,3 +122,9 @@ def test_a_tablet_can_hand_in_its_own_tasks_and_nothing_else(tmp_path):
             } == {401}
         staff.delete("/api/participant", params={"name": "P-77"})
         assert tablet.get("/draw/tasks").status_code == 401
+
+
+def test_one_picture_is_not_filed_under_two_people(client):
+    upload(client, photo(), participant="007")
+    assert "for participant 007" in upload(client, photo(), participant="008").json()["detail"]
+    assert client.get("/api/drawings/1").json()["participant"] == "007"

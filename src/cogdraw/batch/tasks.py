@@ -58,6 +58,9 @@ def _score(reader: PageReader, task: Task, pictures: bool) -> Result:
             ]  # Drawn here, in the worker, and kept.
     except (InputError, UsageError) as error:
         return failed(reader, task.file, task.page, str(error))
+    except MemoryError:
+        cause = "there is too little memory for this page. Reduce it, or use fewer --jobs"
+        return failed(reader, task.file, task.page, cause)
     except Exception as error:  # One page that trips a fault of ours must not cost the other 20,000.
         return failed(
             reader, task.file, task.page, f"cogdraw failed on this page ({error!r}). Please report it"

@@ -86,16 +86,25 @@ def export(
 
 def remove(
     study: Study,
-    participant: Annotated[str, Option(help="Their identifier.")],
+    participant: Annotated[
+        str | None, Option(help="All the drawings of the one with this identifier.")
+    ] = None,
+    drawing: Annotated[
+        int | None, Option(min=1, max=2**62, help="One drawing, by its number in an export.")
+    ] = None,
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
-    """Remove a participant from a study, with all their drawings, scores and ratings."""
-    from cogdraw.study.changes import remove_participant
+    """Remove a participant or a drawing from a study, with all their scores and ratings."""
+    from cogdraw.study import changes
     from cogdraw.study.database import open_study
 
+    if (participant is None) == (drawing is None):
+        raise UsageError("give either --participant or --drawing")
     with open_study(study) as opened:
         if not yes:
-            typer.confirm(f"Remove {participant!r} for good?", abort=True, err=True)
-        say(
-            f"Removed {remove_participant(opened, participant)} drawings. Their files, and any exports, are not touched."
-        )
+            what = f"drawing {drawing}" if participant is None else repr(participant)
+            typer.confirm(f"Remove {what} for good?", abort=True, err=True)
+        if drawing is not None:
+            changes.remove_drawing(opened, drawing)
+        count = 1 if participant is None else changes.remove_participant(opened, participant)
+    say(f"Removed {count} drawing{'s' * (count != 1)}. Files and earlier exports are not touched.")

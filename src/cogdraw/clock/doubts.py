@@ -27,7 +27,9 @@ _SOME_STRAY_INK_PCT = 7
 #: Fewer page pixels than this to a numeral's height, and a 3 cannot be told from an 8.
 _LEGIBLE_PX = 7
 _GAP_DEG = 12
-_BENT_WAVER_PCT, _PRINTED_ROUGHNESS_PCT = 1.2, 0.09
+_BENT_WAVER_PCT = 1.2
+#: What tracing leaves on a printed line, and the picture's pixels add to that.
+_PRINTED_ROUGHNESS_PCT, _PIXEL_ROUGHNESS_PX = 0.032, 0.05
 
 #: How far each measure can be off. A score that would change within this is too close to call.
 _SLACK = {
@@ -108,7 +110,8 @@ def of_the_picture(reading: Reading, faults: Faults, ink: Ink) -> Iterator[str]:
     if face is None:
         return
     nearly_true = not faults.face_printed and face.waver_pct < _BENT_WAVER_PCT
-    if nearly_true and roughness_pct(face) < _PRINTED_ROUGHNESS_PCT:
+    smooth_pct = _PRINTED_ROUGHNESS_PCT + 100 * _PIXEL_ROUGHNESS_PX / abs(placement.unit)
+    if nearly_true and roughness_pct(face) < smooth_pct:
         yield "the face may be pre-printed on bent paper, and would then earn nothing"
     if faults.face_flawed:
         gaps = before_gaps(face, _GAP_DEG)

@@ -97,6 +97,10 @@ def roughness_pct(face: Face) -> float:
     """What is left of the outline's radius without its slow swings, which a bend in the paper can make."""
     phases = np.radians(bearing(face.outline))[:, None] * np.arange(9)
     waves, radii = np.hstack((np.cos(phases), np.sin(phases[:, 1:]))), np.abs(face.outline)
+    left = radii - waves @ np.linalg.lstsq(waves, radii, rcond=None)[0]
+    # Fitted again without the places where a numeral touches the face.
+    clear = np.abs(left) <= 4 * np.median(np.abs(left))
+    waves, radii = waves[clear], radii[clear]
     return float(100 * (radii - waves @ np.linalg.lstsq(waves, radii, rcond=None)[0]).std())
 
 

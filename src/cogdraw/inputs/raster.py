@@ -3,7 +3,7 @@
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -11,11 +11,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.TiffImagePlugin import TiffImageFile
 
 from cogdraw.errors import InputError
 from cogdraw.geometry import Pixels
+from cogdraw.inputs import tiff
 from cogdraw.inputs.page import (
-    MAX_PAGES,
     MAX_PIXELS,
     WORKING_SIDE_PX,
     Page,
@@ -41,7 +42,7 @@ def _enable_heic() -> None:
 
 
 @contextmanager
-def _opened(path: Path, kind: str) -> Iterator[Image.Image]:
+def _opened(path: Path, kind: str, number: int = 1) -> Iterator[Image.Image]:
     if kind == "HEIF":
         _enable_heic()
     try:
@@ -49,38 +50,38 @@ def _opened(path: Path, kind: str) -> Iterator[Image.Image]:
             # Pillow warns of odd metadata and of sizes within our limit; neither affects the picture.
             warnings.simplefilter("ignore")
             # Given a path, Pillow maps a raw TIFF into memory and then scrambles it if it is tagged as sideways.
-            with path.open("rb") as file, Image.open(file, formats=[kind]) as image:
+            file = path.open("rb") if number == 1 else tiff.starting_at(path, _page_offsets(path)[number - 1])
+            with file, Image.open(file, formats=[kind]) as image:
                 yield image
     except Image.DecompressionBombError:
         raise too_large(f"over {MAX_PIXELS // 10**6} megapixels") from None
     except UnidentifiedImageError:
         raise damaged(f"{kind} file", "its header cannot be read") from None
-    except InputError:
+    except (InputError, MemoryError):
         raise
     except Exception as error:  # Decoders report damage with whatever exception they happen upon.
         raise damaged(f"{kind} file", str(error).strip()) from error
 
 
+@lru_cache(8)
+def _tiff_pages(path: Path, version: tuple[int, ...]) -> list[int]:
+    with _opened(path, "TIFF") as image:
+        assert isinstance(image, TiffImageFile)
+        return tiff.page_offsets(image)
+
+
+def _page_offsets(path: Path) -> list[int]:
+    facts = path.stat()
+    return _tiff_pages(path, (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
+
+
 def count_pages(path: Path, kind: str) -> int:
     """Only TIFF has pages. Further frames elsewhere are previews, depth maps or animation."""
-    if kind != "TIFF":
-        return 1
-    with _opened(path, kind) as image:
-        for count in range(1, MAX_PAGES + 1):
-            try:
-                image.seek(count)
-            except EOFError:
-                return count
-            except Exception:
-                # The whole pages are still scored, and the broken one gets its own error when read.
-                return count + 1
-    return MAX_PAGES + 1
+    return len(_page_offsets(path)) if kind == "TIFF" else 1
 
 
 def read_page(path: Path, kind: str, number: int) -> Page:
-    with _opened(path, kind) as image:
-        if kind == "TIFF":
-            image.seek(number - 1)
+    with _opened(path, kind, number) as image:
         check_size(*image.size)
         stored = image.size
         # JPEG can skip the colour and most of the detail while decoding, which is most of a photo's cost.
@@ -136,6 +137,8 @@ def page_of_array(array: NDArray[Any]) -> Page:
 
 def _eight_bit(values: NDArray[Any]) -> Pixels:
     """Scaled by the brightest value, since 12-bit scans come in 16-bit files and floats have no range."""
+    if values.dtype == np.uint16 and values.ndim == 2:  # The usual case needs no copy in floats.
+        return cv2.convertScaleAbs(values, alpha=255 / (int(values.max()) or 1))
     levels = np.nan_to_num(values.astype(np.float32), copy=False, posinf=0, neginf=0)
     levels -= min(levels.min(), 0)
     levels *= 255 / (levels.max() or 1)

@@ -3,7 +3,8 @@
 
 def decoded(content: bytes) -> str | None:
     """None if it is not text."""
-    import charset_normalizer  # Here, so that scoring a picture does not wait for it to load.
+    import chardet  # Here, so that scoring a picture does not wait for it to load.
 
-    match = charset_normalizer.from_bytes(content).best()
-    return None if match is None else str(match)
+    # All of it, since the one accented name may be in the last row.
+    encoding = chardet.detect(content, max_bytes=len(content) + 1)["encoding"]
+    return encoding and content.decode(encoding, "replace")

@@ -1,5 +1,6 @@
 """DATA: drawings with a site's labels, from a folder of folders, a table or a study."""
 
+import math
 import os
 import re
 import unicodedata
@@ -10,14 +11,14 @@ from pathlib import Path
 
 from cogdraw.errors import InputError, UsageError
 from cogdraw.inputs import load
-from cogdraw.inputs.cells import is_blank
+from cogdraw.inputs.cells import is_blank, numbers
+from cogdraw.inputs.content import is_database
 from cogdraw.inputs.find import inputs_below
 from cogdraw.inputs.join import FileIndex
 from cogdraw.inputs.table import Row, Table, column_key, read_table
 from cogdraw.learning.dataset import Classes, Dataset, Item, Label
 from cogdraw.learning.rated import from_study
 from cogdraw.scorer import Scorer
-from cogdraw.study.database import is_study
 
 _WORDS = {"fail": 0, "failed": 0, "false": 0, "no": 0, "pass": 1, "passed": 1, "true": 1, "yes": 1}
 
@@ -92,15 +93,7 @@ def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
     )
 
 
-def _age(row: Row, where: str) -> float | None:
-    text = row.cells.get("age", "")
-    try:
-        return None if is_blank(text) else float(text.replace(",", ".").removesuffix("+"))
-    except ValueError:
-        raise UsageError(f"{where}: the age {text!r} is not a number. Correct it or leave it empty") from None
-
-
-def _item(row: Row, label: Label, files: _Files, where: str) -> Item | str:
+def _item(row: Row, label: Label, age: float, files: _Files, where: str) -> Item | str:
     """The row's drawing, or why it has none."""
     named = row.cells["file"]
     found = files.find(named, where)
@@ -115,33 +108,34 @@ def _item(row: Row, label: Label, files: _Files, where: str) -> Item | str:
         raise UsageError(f"{where}: {named} has {pages} pages. Say which in a column called page")
     if not isinstance(page, int) or not 1 <= page <= pages:
         return f"{where}: {named} has no page {page}"
-    return Item(found, page, label, row.cells.get("participant", "").casefold() or None, _age(row, where))
+    participant = row.cells.get("participant", "").casefold() or None
+    return Item(found, page, label, participant, None if math.isnan(age) else age)
 
 
 def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
     table = read_table(path, ["file"])
     column, files = _label_column(table, asked, usual), _Files(path.parent)
-    labelled = [
-        (row, parse_label(row.cells[column])) for row in table.rows if not is_blank(row.cells[column])
-    ]
-    numbers = sum(isinstance(label, int) for _, label in labelled)
+    labelled = replace(table, rows=tuple(row for row in table.rows if not is_blank(row.cells[column])))
+    labels = [parse_label(row.cells[column]) for row in labelled.rows]
+    ages = numbers(labelled, "age") if "age" in table.columns else [math.nan] * len(labels)
+    numbered = any(isinstance(label, int) for label in labels)
     items: dict[tuple[str, int], Item] = {}
     problems = []
-    for row, label in labelled:
+    for row, label, age in zip(labelled.rows, labels, ages, strict=True):
         where = f"{path}, row {row.number}"
-        item = _item(row, label, files, where)
+        item = _item(row, label, age, files, where)
         if isinstance(item, str):
             problems.append(item)
-        elif isinstance(label, str) and (numbers or re.fullmatch(r"[\d.,]+", label)):
+        elif isinstance(label, str) and (numbered or re.fullmatch(r"[\d.,]+", label)):
             raise UsageError(
                 f"{where}: the label {label!r} is not a whole number. Correct it or leave it empty"
             )
         elif items.setdefault((item.file, item.page), item).label != label:
             raise UsageError(f"{where}: {item.file} already has another label. Keep one row for each drawing")
-    unlabelled = len(table.rows) - len(labelled)
+    unlabelled = len(table.rows) - len(labels)
     notes: tuple[str, ...] = (f"Rows with no label, left out: {unlabelled}.",) if unlabelled else ()
-    unnamed = [row.number for row, _ in labelled if not row.cells.get("participant")]
-    if 0 < len(unnamed) < len(labelled):
+    unnamed = [row.number for row in labelled.rows if not row.cells.get("participant")]
+    if 0 < len(unnamed) < len(labels):
         notes += (
             f"Rows with no participant, each taken to be a different person: {len(unnamed)}, from row {unnamed[0]}.",
         )
@@ -159,7 +153,7 @@ def load_dataset(
     """`otherwise` reads a folder that has no table. `raters` are a study's, and a second to compare with."""
     if not data.exists():
         raise UsageError(f"no such file or folder: {data}")
-    if is_study(data):
+    if is_database(data):
         return _by_class(from_study(data, scorer, label and column_key(label), *raters), data, classes)
     if any(raters):
         raise UsageError(f"--rater and --against are for a study, and {data} is not one")

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -15,6 +14,7 @@ from scipy.sparse.csgraph import connected_components
 from cogdraw import batch
 from cogdraw.errors import InputError, UsageError
 from cogdraw.geometry import Indices
+from cogdraw.inputs.content import digest_of
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.dataset import Dataset, Item, Label, in_order
 from cogdraw.result import NOT_A_COLUMN, Result
@@ -137,16 +137,11 @@ def read_samples(
     progress: Progress,
     audit: Audit | None = None,
 ) -> Samples:
-    @cache
-    def digest(file: str) -> str:
-        with Path(file).open("rb") as content:
-            return hashlib.file_digest(content, "sha256").hexdigest()
-
     viewer = _Viewer(scorer, tuple({view for view in (*views, audit) if view is not None}))
     results = batch.run_tasks(
         viewer, (item.task for item in dataset.items), batch.Cores(jobs), pictures=False
     )
-    samples, problems = [], list(dataset.problems)
+    samples, problems, digest = [], list(dataset.problems), cache(digest_of)
     for count, (item, viewed) in enumerate(zip(dataset.items, results, strict=True), 1):
         if isinstance(viewed, _Viewed) and viewed.read is not None:
             result = replace(viewed.read, file=item.file, page=item.page)

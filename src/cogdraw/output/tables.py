@@ -11,7 +11,8 @@ from pathlib import Path
 from typing import IO
 
 from cogdraw.errors import OutputError, UsageError
-from cogdraw.output.atomic import replacing, writing_to
+from cogdraw.inputs.content import is_database
+from cogdraw.output.atomic import replacing
 from cogdraw.result import Cell, HasRow
 
 Sink = Callable[[HasRow], object]
@@ -81,15 +82,14 @@ def refuse_to_destroy(path: Path, inputs: Sequence[str]) -> None:
         return
     if not path.is_file():
         raise UsageError(f"{path} is not a plain file. Give --out another name")
-    with writing_to(path), path.open("rb") as file:
-        if file.read(15) == b"SQLite format 3":
-            raise UsageError(
-                f"{path} is a study or another database, and is never overwritten. Give --out another name"
-            )
-    if path.stem.casefold() == "labels" or any(
-        Path(given).exists() and path.samefile(given) for given in inputs
-    ):
-        raise UsageError(f"{path} is one of the inputs, and is never overwritten. Give --out another name")
+    kinds = {
+        "a study or another database": is_database(path),
+        "one of the inputs": any(Path(given).exists() and path.samefile(given) for given in inputs),
+        "named as a folder's labels are": path.stem.casefold() == "labels",
+    }
+    for kind, found in kinds.items():
+        if found:
+            raise UsageError(f"{path} is {kind}, and is never overwritten. Give --out another name")
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """Score files into a study. Run again after a kill, it goes on where it stopped, with nothing doubled."""
 
-import hashlib
 import io
 import time
 from collections.abc import Iterator, Sequence
@@ -10,6 +9,7 @@ from pathlib import Path
 from PIL import Image
 
 from cogdraw import batch
+from cogdraw.inputs.content import digest_of
 from cogdraw.output.tables import encodable
 from cogdraw.picture import Shown
 from cogdraw.result import Result
@@ -36,15 +36,6 @@ class _StoredPicture(Shown):
         return self.image().width > 1.4 * self.image().height
 
 
-def content_of(path: Path) -> str:
-    """Empty for a file that cannot be read, which still gets its error row."""
-    try:
-        with path.open("rb") if path.is_file() else io.BytesIO() as file:
-            return hashlib.file_digest(file, "sha256").hexdigest()
-    except OSError:
-        return ""
-
-
 def score_into(
     study: Study,
     reader: Reader,
@@ -60,7 +51,7 @@ def score_into(
     With `corrects`, `visits` replaces the participants and visits that the study has.
     """
     layout = reader.layout
-    content = lru_cache(4096)(lambda file: content_of(Path(file)))
+    content = lru_cache(4096)(digest_of)
 
     def identity(file: str, page: int) -> Identity:
         return Identity(layout.test, encodable(str(Path(file).resolve())), page, content(file))

@@ -1,4 +1,4 @@
-"""Every way in which a study changes. Scores and ratings are only ever added."""
+"""Every way in which a study changes. Scores and ratings are only ever added, or go with their drawing."""
 
 import json
 from collections.abc import Mapping
@@ -174,6 +174,13 @@ def withdraw(study: Study, rating: int, rater: str) -> int:
         study.execute("INSERT OR IGNORE INTO withdrawal VALUES (?, ?)", [rating, now()])
         _refresh(study, row["drawing"])
     return int(row["drawing"])
+
+
+def remove_drawing(study: Study, number: int) -> None:
+    """With its scores and ratings, overwritten in the file."""
+    with changing(study):
+        _existing(study, number)
+        study.execute("DELETE FROM drawing WHERE id = ?", [number])
 
 
 def remove_participant(study: Study, participant: str) -> int:

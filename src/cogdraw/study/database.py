@@ -22,13 +22,6 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-def is_study(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with path.open("rb") as file:
-        return file.read(16) == b"SQLite format 3\0"
-
-
 @contextmanager
 def changing(study: Study) -> Iterator[None]:
     """All of the block's changes or none. Others wait for it, and it for them."""

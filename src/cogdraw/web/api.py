@@ -62,6 +62,12 @@ def drawing_routes(path: Path, readers: Readers) -> APIRouter:
                 changes.assign(study, number, to.participant, to.visit)
             return _shown(study, number)
 
+    @router.delete("/drawings/{number}", status_code=204)
+    def remove_drawing(number: Number) -> None:
+        """Remove a drawing with its scores and ratings. This cannot be undone."""
+        with open_study(path) as study:
+            changes.remove_drawing(study, number)
+
     @router.get("/drawings/{number}/pictures/{kind}", response_class=Response)
     def picture(number: Number, kind: Literal["plain", "evidence", "page"]) -> Response:
         with open_study(path) as study:

@@ -98,6 +98,8 @@ def _with_decimal_points(text: str, separator: str | None) -> str:
 
 def _numbers(text: str, shape: _Shape, columns: list[int] | None) -> Floats:
     text = _with_decimal_points(text, shape.separator)
+    if "state" in shape.named:
+        text = text.lower().replace("true", "1").replace("false", "0")
     lines = text.splitlines()[shape.start :]
     filled = (
         lines

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from cogdraw.errors import InputError
 from cogdraw.inputs.pen import delimited, inkml, pointer
-from cogdraw.inputs.pen.recording import MAX_RECORDING_BYTES, Recording
+from cogdraw.inputs.pen.recording import MAX_RECORDING_BYTES, Recording, check_length
 from cogdraw.inputs.text import decoded
 
 #: These are always recordings; the others may as well be labels or notes.
@@ -36,7 +36,19 @@ def read_recording(path: Path, kind: str) -> Recording:
     return parse_recording(path.read_bytes(), kind)
 
 
+def _least_points(content: bytes, kind: str) -> int:
+    """From the separators alone, since parsing takes many times the file's size in memory."""
+    if kind == "points":  # Blank lines may lie between them.
+        return (content.count(b"\n") or content.count(b"\r")) // 2
+    if kind == "InkML":
+        return content.count(b",")
+    # An event has braces, or else about eight values in lists, each with its comma.
+    events = content.count(b"{")
+    return max(events // 2, content.count(b",") // 12 - 4 * events)
+
+
 def parse_recording(content: bytes, kind: str) -> Recording:
+    check_length(_least_points(content, kind))
     return replace(_parsed(content, kind), kind=kind, content=content)
 
 

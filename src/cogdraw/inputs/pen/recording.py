@@ -14,6 +14,11 @@ MAX_RECORDING_BYTES = 200_000_000
 TIME_UNITS_S = {"s": 1.0, "ms": 1e-3, "us": 1e-6}
 
 
+def check_length(points: int) -> None:
+    if points > MAX_POINTS:
+        raise InputError(f"the recording has more than {MAX_POINTS:,} points. Split it")
+
+
 @dataclass(frozen=True)
 class Recording:
     #: The file's x + i y. Which way they point is in `axes`, if the format says.
@@ -36,8 +41,7 @@ class Recording:
     def __post_init__(self) -> None:
         if not len(self.points):
             raise InputError("the recording has no points. Record or export it again")
-        if len(self.points) > MAX_POINTS:
-            raise InputError(f"the recording has more than {MAX_POINTS:,} points. Split it")
+        check_length(len(self.points))
         for name, values in (("position", self.points), ("time", self.time), ("pressure", self.pressure)):
             if values is not None and not (usable := np.abs(values) < 1e19).all():
                 raise InputError(f"point {usable.argmin() + 1} has no usable {name}. Correct it or delete it")

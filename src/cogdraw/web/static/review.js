@@ -70,6 +70,12 @@ export async function reviewView(only, signal) {
     if (visit !== null) open(await api("PATCH", `drawings/${drawing.id}`, {}, { participant, visit }));
   }
 
+  async function remove() {
+    if (!confirm("Remove this drawing, with its scores and ratings, for good?")) return;
+    await api("DELETE", `drawings/${drawing.id}`);
+    location.hash = drawing.participant ? `person/${encodeURIComponent(drawing.participant)}` : "add";
+  }
+
   /** One thing at a time, so that a quick second keystroke cannot rate a drawing that nobody has seen. */
   const guarded = (action) => async () => {
     if (busy || (!drawing && action !== undo && action !== advance)) return;
@@ -120,7 +126,8 @@ export async function reviewView(only, signal) {
           drawing.pictures.length > 1 && h("button", { onclick: actions.v }, "Other view"),
           !only && h("button", { onclick: actions.s }, "Skip"),
           h("button", { onclick: actions.u }, "Undo"),
-          only && h("button", { onclick: guarded(reassign) }, "Change whose it is")),
+          only && h("button", { onclick: guarded(reassign) }, "Change whose it is"),
+          only && h("button", { onclick: guarded(remove) }, "Remove")),
         ratings(),
         drawing.machine && [h("h3", {}, "The machine's reading"), reasons(drawing).slice(1)])));
     if (typing) note.focus();
