@@ -2,6 +2,7 @@
 
 import argparse
 import tempfile
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -18,6 +19,12 @@ from validation.figures import proportion, scored
 #: An explanation has found a stop if it points this near the stop's middle.
 _NEAR_S = 0.15
 _STOP_S = 0.2
+#: Controls take as long as the others. A stop also moves the loop's top from the middle of its time, so a
+#: network has to look at the stop itself only if the controls lose their time in the same half.
+_CONTROLS: dict[str, Callable[[Hand], Hand]] = {
+    "slower throughout": lambda hand: replace(hand, stops=0, loop_s=hand.loop_s + hand.stop_s),
+    "slower in the same half": lambda hand: replace(hand, lingering=0.12),
+}
 
 
 def _impaired(rng: Generator) -> Hand:
@@ -60,13 +67,12 @@ def _print(evaluation: Evaluation) -> None:
             print(f"    {name}: " + ", ".join(f"{measure} {value:.3f}" for measure, value in row.items()))
 
 
-def people(folder: Path, count: int, seed: int, stops: float) -> dict[Path, np.ndarray]:
-    """Two classes that differ only in stops, with when each stop was."""
+def _people(folder: Path, count: int, seed: int, control: Callable[[Hand], Hand]) -> dict[Path, np.ndarray]:
+    """People who stop in every loop and controls, with when each stop was."""
     planted, rng = {}, np.random.default_rng(seed)
     for person in range(count):
-        hand = replace(Hand.random(rng), stops=stops * (person % 2), stop_s=_STOP_S)
-        # Or a network would learn that loops with a stop take longer, and never look at the stop.
-        written = write_rows(rng, replace(hand, loop_s=hand.loop_s + _STOP_S * (stops - hand.stops)))
+        hand = replace(Hand.random(rng), stops=1, stop_s=_STOP_S)
+        written = write_rows(rng, hand if person % 2 else control(hand))
         path = folder / ("stops" if person % 2 else "control") / f"{person}.svc"
         save_svc(written.recording, path)
         planted[path] = written.stops_s
@@ -83,9 +89,9 @@ def _marks(loop: ExplainedLoop) -> dict[str, np.ndarray]:
     }
 
 
-def _planted_stops(scratch: Path) -> None:
-    people(scratch / "train", 54, 1, 1)
-    planted = people(scratch / "new", 20, 2, 1)
+def _planted_stops(scratch: Path, controls: str) -> None:
+    _people(scratch / "train", 54, 1, _CONTROLS[controls])
+    planted = _people(scratch / "new", 20, 2, _CONTROLS[controls])
     cogdraw.train("handwriting", scratch / "train", scratch / "model", "cnn")
     hits: dict[str, list[float]] = {}
     shares: dict[str, list[float]] = {}
@@ -103,7 +109,7 @@ def _planted_stops(scratch: Path) -> None:
                 )
                 shares.setdefault(name, []).append(float(along @ near / along.sum()) if along.any() else 0)
     print(
-        f"A planted stop, in {len(hits['TSR'])} simulated loops: top point, and share of weight, within {_NEAR_S} s"
+        f"A planted stop, in {len(hits['TSR'])} simulated loops, controls {controls}: top point, and share of weight, within {_NEAR_S} s"
     )
     for name in hits:
         print(f"    {name:<10}{np.mean(hits[name]):6.1%}{np.mean(shares[name]):8.1%}")
@@ -130,7 +136,8 @@ def main() -> None:
             print("", *found.samples.dataset.shortcuts, *found.samples.dataset.duplicates, sep="\n")
         if arguments.network:
             _print(cogdraw.evaluate("handwriting", pages, ["cnn"], splits="10-fold", repeats=2))
-            _planted_stops(Path(scratch))
+            for controls in _CONTROLS:
+                _planted_stops(Path(scratch, controls), controls)
 
 
 if __name__ == "__main__":

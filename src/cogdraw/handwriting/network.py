@@ -12,11 +12,11 @@ import numpy as np
 from cogdraw.geometry import Floats
 
 WIDTH, FILTERS = 4, (128, 64)
-#: Each of the last layer's positions is this many steps on from the last, and sees this many.
-STRIDE, FIELD = 4, 13
+#: Each of the last layer's positions is this many steps on from the last.
+STRIDE = 4
 _CHUNK = 32
-#: For gradients. With more, fresh memory for each step costs as much as the arithmetic.
-_FEW = 4
+#: In the padding both outputs of a pair are equal, and rounding must not choose between them.
+_TIE = 1e-6
 
 
 def positions(steps: int) -> int:
@@ -33,6 +33,12 @@ class Layer(NamedTuple):
     @property
     def larger(self) -> Floats:
         return np.asarray(np.maximum(self.even, self.odd))
+
+    @property
+    def winners(self) -> "Shares":
+        """Which outputs get through ReLU and pooling."""
+        wins = self.even + _TIE >= self.odd
+        return wins & (self.even > 0), ~wins & (self.odd > 0)  # type: ignore[return-value]
 
 
 #: For one layer: the share of the pooled output's change that goes to its even and to its odd input.
@@ -88,19 +94,12 @@ class Network:
             [self.logits_of(self.layers(loops[s : s + _CHUNK])[1]) for s in range(0, len(loops), _CHUNK)]
         )
 
-    def back(self, first: Shares, second: Shares, steps: int, offset: int = 0) -> Floats:
-        """From the logit to each input. Loops that were cut to start at `offset` positions use that part of `dense`."""
-        dense = self.dense[offset : offset + second[0].shape[1]]
+    def back(self, first: Shares, second: Shares, steps: int) -> Floats:
+        """From the logit to each input."""
         return _sent_back(
-            _sent_back(dense, second, self.kernel_2, first[0].shape[1]), first, self.kernel_1, steps
+            _sent_back(self.dense, second, self.kernel_2, first[0].shape[1]), first, self.kernel_1, steps
         )
 
-    def gradients(self, loops: Floats, offset: int = 0) -> Floats:
-        def winners(layer: Layer) -> Shares:
-            wins = layer.even >= layer.odd
-            return wins & (layer.even > 0), ~wins & (layer.odd > 0)  # type: ignore[return-value]
-
-        parts = (self.layers(loops[start : start + _FEW]) for start in range(0, len(loops), _FEW))
-        return np.concatenate(
-            [self.back(winners(first), winners(second), loops.shape[1], offset) for first, second in parts]
-        )
+    def gradients(self, loops: Floats) -> Floats:
+        first, second = self.layers(loops)
+        return self.back(first.winners, second.winners, loops.shape[1])

@@ -27,6 +27,8 @@ class Hand:
     #: The chance that a loop has a stop, and how long that lasts.
     stops: float = 0
     stop_s: float = 0.25
+    #: Spreads a stop's time over this much more of the loop, so that the pen only slows.
+    lingering: float = 0
 
     @classmethod
     def random(cls, rng: Generator) -> "Hand":
@@ -57,7 +59,7 @@ def write_rows(rng: Generator, hand: Hand, rows: int = 4, loops: int = 4, hz: fl
         step = phase[1] - phase[0]
         for place in planted:  # The pen slows into the stop and out of it.
             for share, width in ((0.8, 0.003), (0.2, 0.025)):
-                bump = np.exp(-0.5 * ((phase - place) / width) ** 2)
+                bump = np.exp(-0.5 * ((phase - place) / (width + hand.lingering)) ** 2)
                 slowness = slowness + share * hand.stop_s * bump / (bump.sum() * step)
         elapsed = (slowness * step).cumsum()
         stops += [clock + np.interp(place, phase, elapsed) for place in planted]
