@@ -126,7 +126,11 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         _loop_counts(arguments.data, Path(scratch))
         evaluation = cogdraw.evaluate(
-            "handwriting", pages, ["kinematics", "kernels", "blend"], splits="10-fold", repeats=10
+            "handwriting",
+            pages,
+            ["kinematics", "age-adjusted", "kernels", "blend"],
+            splits="10-fold",
+            repeats=10,
         )
         _print(evaluation)
         for found in (

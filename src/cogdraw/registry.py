@@ -28,6 +28,7 @@ METHODS = {
     "api-net": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
     "transfer": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
     "kinematics": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
+    "age-adjusted": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
     "kernels": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
     "blend": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
     "cnn": MethodEntry("cogdraw.handwriting.cnn", ("handwriting",)),

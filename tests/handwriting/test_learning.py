@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 from dataclasses import replace
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 
 import cogdraw
+from cogdraw.handwriting.features import kinematic_measures
 from cogdraw.handwriting.simulation import Hand, save_svc, write_rows
 
 
@@ -100,6 +102,43 @@ def test_age_and_a_copied_stretch_are_caught(people, tmp_path):
     assert "1.svc" in duplicate
     assert "3.svc" in duplicate
     assert len(set(samples.groups)) == 19
+
+
+def _aged(folder, seed):
+    """Everyone slows with age, and patients are five years slower than their age."""
+    rng, rows = np.random.default_rng(seed), ["file,label,age"]
+    for person in range(30):
+        age = rng.integers(60, 90)
+        hand = Hand(loop_s=0.5 * np.exp(0.03 * (age - 60 + 5 * (person % 2))))
+        save_svc(write_rows(rng, hand, rows=2).recording, folder / f"{person}.svc")
+        rows.append(f"{person}.svc,{person % 2},{age}")
+    (folder / "labels.csv").write_text("\n".join(rows))
+    return folder / "labels.csv"
+
+
+def test_adjusting_for_age_finds_those_who_are_slow_for_their_age(tmp_path, cli):
+    known, new = _aged(tmp_path / "known", 0), _aged(tmp_path / "new", 1)
+    accuracy = {}
+    for method in ("kinematics", "age-adjusted"):
+        cogdraw.train("handwriting", known, tmp_path / method, method)
+        (tested,) = cogdraw.evaluate("handwriting", new, model=tmp_path / method, ages=new).tested
+        accuracy[method] = tested.estimates["accuracy"].value
+    assert accuracy["age-adjusted"] > 0.85 > 0.75 > accuracy["kinematics"]
+    (tmp_path / "ages.csv").write_text("file;age\nnew/0.svc;70,5\nnew/1.svc;20\nknown/2.svc;70\n")
+    files = [f"new/{person}.svc" for person in range(3)]
+    done = cli("score", "handwriting", *files, "--model", "age-adjusted", "--ages", "ages.csv")
+    usual, young, unknown = (row["message"] for row in csv.DictReader(done.stdout.splitlines()))
+    assert ("age" in usual, "age is far" in young, "Give --ages" in unknown) == (False, True, True)
+
+
+@pytest.mark.parametrize(("rows", "loops"), [(1, 1), (1, 2), (4, 4)])
+def test_the_measures_of_any_row_ignore_its_unit_of_length(tmp_path, rows, loops):
+    def measured(scale):
+        recording = write_rows(np.random.default_rng(0), Hand(), rows, loops).recording
+        save_svc(replace(recording, points=scale * recording.points), tmp_path / "row.svc")
+        return kinematic_measures(cogdraw.score("handwriting", tmp_path / "row.svc", units_per_mm=scale))
+
+    assert measured(3) == pytest.approx(measured(1), rel=0.01, abs=0.01, nan_ok=True)
 
 
 def test_the_known_traps_in_real_data_are_caught(data):

@@ -76,6 +76,7 @@ def evaluate(
     time_unit: options.TimeUnit = None,
     units_per_mm: options.UnitsPerMm = None,
     rate: options.Rate = None,
+    ages: options.Ages = None,
 ) -> None:
     """Compare the built-in scorer, a trained model, or methods trained on the same splits, with your labels.
 
@@ -140,6 +141,7 @@ def train(
     time_unit: options.TimeUnit = None,
     units_per_mm: options.UnitsPerMm = None,
     rate: options.Rate = None,
+    ages: options.Ages = None,
 ) -> None:
     """Train a model on your labels. If it is interrupted, the same command goes on where it stopped."""
     from cogdraw.evaluation.train import train

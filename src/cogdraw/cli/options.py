@@ -47,8 +47,14 @@ Axes = Annotated[
 TimeUnit = Annotated[str | None, Option(help="s, ms or us.", rich_help_panel=_PEN)]
 UnitsPerMm = Annotated[float | None, Option(help="The files' units in a millimetre.", rich_help_panel=_PEN)]
 Rate = Annotated[float | None, Option(help="Points a second, for files with no time.", rich_help_panel=_PEN)]
+Ages = Annotated[
+    Path | None, Option(help="A table of file and age, for an age-adjusted screen.", rich_help_panel=_PEN)
+]
 
 
 def of_the_scorer(given: Mapping[str, Any]) -> dict[str, Any]:
     """Those of a command's arguments that configure the test."""
-    return {name: given[name] for name in ("time", "tolerances", "axes", "time_unit", "units_per_mm", "rate")}
+    return {
+        name: given[name]
+        for name in ("time", "tolerances", "axes", "time_unit", "units_per_mm", "rate", "ages")
+    }

@@ -134,6 +134,7 @@ def score(
     time_unit: options.TimeUnit = None,
     units_per_mm: options.UnitsPerMm = None,
     rate: options.Rate = None,
+    ages: options.Ages = None,
     examples: Annotated[bool, Option("--examples", help="Score the bundled simulated drawings.")] = False,
 ) -> None:
     """Score drawings, one row for each page."""
@@ -168,6 +169,7 @@ def explain(
     time_unit: options.TimeUnit = None,
     units_per_mm: options.UnitsPerMm = None,
     rate: options.Rate = None,
+    ages: options.Ages = None,
 ) -> None:
     """Show why trained models predict what they do: Score-CAM; DeepSHAP, TSR and CoMTE; or each measure's part."""
     from cogdraw.learning.with_model import explainers

@@ -5,10 +5,12 @@ sees when or where on the tablet someone wrote, or the tablet's own rate.
 """
 
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from cogdraw.geometry import Floats
+from cogdraw.handwriting import regularity
 from cogdraw.handwriting.kinematics import Writing
 from cogdraw.handwriting.motion import RATE_HZ
 from cogdraw.handwriting.result import HandwritingResult
@@ -16,6 +18,8 @@ from cogdraw.handwriting.result import HandwritingResult
 _TINY = 1e-9
 _KERNELS, _KERNEL_POINTS = 48, 9
 _DILATIONS = (1, 2, 4, 8)
+#: Cross-validation asks for each recording's measures in every fold.
+_measured: WeakKeyDictionary[Writing, dict[str, float]] = WeakKeyDictionary()
 
 
 def writing_of(result: object) -> tuple[Writing, float]:
@@ -107,10 +111,19 @@ def kinematic_measures(result: HandwritingResult) -> dict[str, float]:
 
     Saved models name these measures, so one may be added but none removed or rescaled.
     """
+    writing = writing_of(result)[0]
+    if writing not in _measured:
+        _measured[writing] = _measures(result)
+    return _measured[writing]
+
+
+def _measures(result: HandwritingResult) -> dict[str, float]:
     writing, unit = writing_of(result)
     motion, lifts_s = writing.motion, np.array(result.lifts_s)
     loops = _of_loops(writing, unit)
     found = _summaries(loops | _of_movement(writing, lifts_s, unit)) | _of_rows(writing)
+    found |= _summaries({name: _log(values) for name, values in regularity.unlikeness(writing).items()})
+    found |= regularity.coupling(writing) | regularity.transitions(writing, lifts_s)
     # A page often goes from letters to words, and a writer may tire.
     first = writing.cuts.row <= writing.cuts.row.max() / 2
     for half, chosen in (("first", first), ("last", ~first if (~first).any() else first)):

@@ -1,7 +1,7 @@
 """Whether a model can be trusted with a recording. Most devices' units are unknown, so a new device is a new problem."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 from cogdraw.errors import InputError, UsageError
@@ -14,7 +14,12 @@ _BEYOND = 1.5
 
 
 def results_of(samples: Samples) -> list[HandwritingResult]:
-    return [sample.result for sample in samples.all if isinstance(sample.result, HandwritingResult)]
+    """With the ages that came with the labels."""
+    return [
+        sample.result if sample.item.age is None else replace(sample.result, age_years=sample.item.age)
+        for sample in samples.all
+        if isinstance(sample.result, HandwritingResult)
+    ]
 
 
 def _sizes(result: HandwritingResult) -> dict[str, float]:

@@ -16,7 +16,7 @@ _STOP_SHARE, STOP_S = 0.1, 0.06
 _PEAK_SHARE = 0.05
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Writing:
     """The movement and its loops. Each measure is an array with a value for each loop, in the file's units."""
 

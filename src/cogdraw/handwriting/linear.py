@@ -1,13 +1,14 @@
-"""The `kinematics`, `kernels` and `blend` methods: calibrated logistic regression on a whole recording."""
+"""The `kinematics`, `age-adjusted`, `kernels` and `blend` methods: calibrated logistic regression on a recording."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import safetensors.numpy
 from scipy.special import expit
 
+from cogdraw.errors import InputError
 from cogdraw.geometry import Floats, Indices
 from cogdraw.handwriting import features
 from cogdraw.handwriting.fit_for import Familiar, results_of
@@ -25,6 +26,8 @@ QUICK = True
 _PENALTY_PER_MEASURE = 0.4
 #: No single odd measure may count for more than this many standard deviations.
 _FARTHEST = 3.5
+#: From the middle of the training ages, as a share of their range.
+_AGE_REACH = 0.7
 _KERNELS = "random kernels"
 
 
@@ -32,10 +35,13 @@ _KERNELS = "random kernels"
 class Settings:
     kinematics: bool
     kernels: bool
+    age: bool
 
 
 def settings_for(name: str, test: str, preset: str | None) -> Settings:
-    return Settings(kinematics=name != "kernels", kernels=name != "kinematics")
+    return Settings(
+        kinematics=name != "kernels", kernels=name in ("kernels", "blend"), age=name == "age-adjusted"
+    )
 
 
 def _rows(results: Sequence[HandwritingResult], names: Sequence[str], kernels: Floats) -> Floats:
@@ -45,6 +51,24 @@ def _rows(results: Sequence[HandwritingResult], names: Sequence[str], kernels: F
         responses = features.kernel_responses(result, kernels) if len(kernels) else np.empty(0)
         rows.append([*(measures[name] for name in names), *responses])
     return np.array(rows)
+
+
+def _ages(results: Sequence[HandwritingResult]) -> Floats:
+    if unknown := [result.file for result in results if result.age_years is None]:
+        raise InputError(
+            f"the model is adjusted for age, and {unknown[0] or 'this recording'} has none. "
+            "Give --ages with a table of file and age"
+        )
+    return np.array([result.age_years for result in results])
+
+
+def _per_year(rows: Floats, ages: Floats, targets: Indices) -> Floats:
+    """How each measure changes with age within a class, so that a difference in age between them is not counted."""
+    known = np.ma.masked_invalid(rows)
+    years = np.ma.array(np.broadcast_to(ages[:, None], rows.shape), mask=known.mask, copy=True)
+    for target in (0, 1):
+        years[targets == target] -= years[targets == target].mean(0)
+    return np.asarray(((years * known).sum(0) / (years**2).sum(0)).filled(0))
 
 
 def _standard(rows: Floats, mean: Floats, spread: Floats) -> Floats:
@@ -81,11 +105,15 @@ class Linear(Model):
     mean: Floats
     spread: Floats
     weights: Floats
+    #: If it is adjusted for age: each measure's change in a year, and the lowest and highest age in training.
+    per_year: Floats | None = None
+    ages: Floats | None = None
 
     def _pushes(self, results: Sequence[Any]) -> Floats:
-        return np.asarray(
-            _standard(_rows(results, self.names, self.kernels), self.mean, self.spread) * self.weights[:-1]
-        )
+        rows = _rows(results, self.names, self.kernels)
+        if self.per_year is not None:
+            rows -= _ages(results)[:, None] * self.per_year
+        return np.asarray(_standard(rows, self.mean, self.spread) * self.weights[:-1])
 
     def _chances(self, results: Sequence[Any]) -> Floats:
         higher = expit(self._pushes(results).sum(1) + self.weights[-1])
@@ -98,7 +126,11 @@ class Linear(Model):
         return np.asarray(self._chances([result])[0])
 
     def doubts(self, result: Result) -> list[str]:
-        return self.familiar.doubts(result)
+        doubts = self.familiar.doubts(result)
+        if self.ages is not None and isinstance(result, HandwritingResult):
+            beyond = abs(_ages([result])[0] - self.ages.mean()) > _AGE_REACH * np.ptp(self.ages)
+            doubts += ["the writer's age is far from any that the model was trained on"] * bool(beyond)
+        return doubts
 
     def explain(self, sheet: Sheet, result: Result, target: int) -> Explanation:
         """A measure's mean, spread and extremes are shown as one."""
@@ -109,7 +141,7 @@ class Linear(Model):
         return Explanation(tuple(sorted(totals.items(), key=lambda pair: -abs(pair[1]))))
 
     def export(self) -> tuple[str, bytes, dict[str, Any]]:
-        arrays = {name: getattr(self, name) for name in ("kernels", "mean", "spread", "weights")}
+        arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
         return (
             ".safetensors",
             safetensors.numpy.save(arrays),
@@ -130,13 +162,24 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
     names = tuple(features.kinematic_measures(results[0])) if settings.kinematics else ()
     kernels = features.random_kernels(work.seed)[: None if settings.kernels else 0]
     rows = _rows(results, names, kernels)
+    ages = _ages(results) if settings.age else np.zeros(len(rows))
+
+    def adjusted(by: Indices) -> tuple[Floats, Floats]:
+        per_year = _per_year(rows[by], ages[by], targets[by]) if settings.age else np.zeros(rows.shape[1])
+        return rows - ages[:, None] * per_year, per_year
+
     fold = folds(samples, int(np.clip(rarest(samples)[0], 2, 10)), np.random.default_rng(work.seed))
     held_out = np.zeros((len(rows), 2))
     for out in (fold == part for part in np.unique(fold)):
-        mean, spread, weights = _solve(rows[~out], targets[~out], len(names))
-        held_out[out, 1] = _standard(rows[out], mean, spread) @ weights[:-1] + weights[-1]
+        inputs, _ = adjusted(np.flatnonzero(~out))
+        mean, spread, weights = _solve(inputs[~out], targets[~out], len(names))
+        held_out[out, 1] = _standard(inputs[out], mean, spread) @ weights[:-1] + weights[-1]
     scale, shifts, _ = calibration(held_out, targets)
-    mean, spread, weights = _solve(rows, targets, len(names))
+    inputs, per_year = adjusted(np.arange(len(rows)))
+    mean, spread, weights = _solve(inputs, targets, len(names))
     weights = scale * weights
     weights[-1] += shifts[1] - shifts[0]
-    return Linear(names, familiar, kernels, mean, spread, weights)
+    model = Linear(names, familiar, kernels, mean, spread, weights)
+    return (
+        replace(model, per_year=per_year, ages=np.array([ages.min(), ages.max()])) if settings.age else model
+    )

@@ -78,6 +78,7 @@ class HandwritingResult(LoopMeasures, _Recorded):
         default_factory=dict, metadata=NOT_A_COLUMN, repr=False, compare=False
     )
     units_per_mm: float | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
+    age_years: float | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
 
     @property
     def measured(self) -> bool:

@@ -1,18 +1,22 @@
 """The handwriting test from recording to result: strokes, motion, loops, kinematics. It gives no diagnosis."""
 
-from dataclasses import dataclass
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
 from cogdraw.errors import InputError
 from cogdraw.handwriting import overlay
+from cogdraw.handwriting.ages import ages_in
 from cogdraw.handwriting.kinematics import Writing
 from cogdraw.handwriting.loops import cut_loops
 from cogdraw.handwriting.motion import motion_of
 from cogdraw.handwriting.orientation import settle_axes
 from cogdraw.handwriting.result import HandwritingResult, Loop
 from cogdraw.handwriting.row import measured_row
+from cogdraw.inputs.content import digest_of
 from cogdraw.inputs.load import Sheet
 from cogdraw.inputs.pen.recording import Recording
 from cogdraw.pen.strokes import PenOptions, strokes_of
@@ -29,6 +33,8 @@ _QUICKEST_LOOP_S, _SLOWEST_LOOP_S = 0.06, 30
 @dataclass(frozen=True)
 class HandwritingScorer(Scorer):
     pen: PenOptions
+    #: The table of ages, and the digest of its content.
+    ages: tuple[Path, str] | None = None
 
     scales: ClassVar[dict[str, int]] = {}
     rated: ClassVar[dict[str, tuple[int, ...]]] = {"usable": (0, 1)}
@@ -52,7 +58,7 @@ class HandwritingScorer(Scorer):
             columns,
             headline,
             overlay.LEGEND,
-            self.pen.given,
+            self.pen.given | ({"ages": f"{self.ages[0].name} ({self.ages[1][:8]})"} if self.ages else {}),
             False,
             Loop.columns(),
         )
@@ -77,6 +83,8 @@ class HandwritingScorer(Scorer):
         motion = motion.turned(axes)
         writing, per_mm = Writing(motion, cut_loops(motion)), self.pen.units_per_mm or sheet.units_per_mm
         row = measured_row(writing, strokes, axes, per_mm)
+        if self.ages and sheet.path:
+            row = replace(row, age_years=ages_in(*self.ages).get(sheet.path.resolve()))
         doubts = [*strokes.doubts, *doubts]
         if not row.loops:
             doubts.append("no loops were found")
@@ -93,5 +101,8 @@ class HandwritingScorer(Scorer):
         )
 
 
-def configure(**pen: Any) -> HandwritingScorer:
-    return HandwritingScorer(PenOptions(**pen))
+def configure(ages: str | os.PathLike[str] | None = None, **pen: Any) -> HandwritingScorer:
+    table = None if ages is None else (Path(ages).absolute(), digest_of(os.fspath(ages)))
+    if table is not None:
+        ages_in(*table)  # So that a bad table is refused before the work.
+    return HandwritingScorer(PenOptions(**pen), table)

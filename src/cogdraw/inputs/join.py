@@ -1,11 +1,14 @@
 """Match the rows of a user's table to drawings: by path, or by name alone where that is unique."""
 
+import os
 import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from pathlib import Path, PurePosixPath
 
 from cogdraw.errors import UsageError
+from cogdraw.inputs.find import inputs_below
 from cogdraw.inputs.table import Row, Table
 
 
@@ -65,3 +68,22 @@ def rows_for(
                 f"{where}: {file} is already in row {first.number}. Keep one row for each drawing"
             )
     return matched, unmatched
+
+
+class NamedFiles:
+    """Finds the file that a table names, from the table's folder or anywhere below it."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    @cached_property
+    def _below(self) -> FileIndex:
+        return FileIndex(inputs_below(self._folder).files)
+
+    def find(self, named: str, where: str) -> str | None:
+        accents = (unicodedata.normalize("NFC", named), unicodedata.normalize("NFD", named))
+        for spelling in (named, *accents, named.replace("\\", "/")):
+            for place in (os.path.join(self._folder, spelling), spelling):  # noqa: PTH118
+                if os.path.isfile(place):  # noqa: PTH113
+                    return os.path.normpath(place)
+        return self._below.find(named, where)

@@ -1,12 +1,9 @@
 """DATA: drawings with a site's labels, from a folder of folders, a table or a study."""
 
 import math
-import os
 import re
-import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 
 from cogdraw.errors import InputError, UsageError
@@ -14,7 +11,7 @@ from cogdraw.inputs import load
 from cogdraw.inputs.cells import is_blank, numbers
 from cogdraw.inputs.content import is_database
 from cogdraw.inputs.find import inputs_below
-from cogdraw.inputs.join import FileIndex
+from cogdraw.inputs.join import NamedFiles
 from cogdraw.inputs.table import Row, Table, column_key, read_table
 from cogdraw.learning.dataset import Classes, Dataset, Item, Label
 from cogdraw.learning.rated import from_study
@@ -64,25 +61,6 @@ def _from_folders(folder: Path) -> Dataset:
     return Dataset(tuple(items), problems=tuple(problems))
 
 
-class _Files:
-    """Finds the file that a table names, from the table's folder or anywhere below it."""
-
-    def __init__(self, folder: Path) -> None:
-        self._folder = folder
-
-    @cached_property
-    def _below(self) -> FileIndex:
-        return FileIndex(inputs_below(self._folder).files)
-
-    def find(self, named: str, where: str) -> str | None:
-        accents = (unicodedata.normalize("NFC", named), unicodedata.normalize("NFD", named))
-        for spelling in (named, *accents, named.replace("\\", "/")):
-            for place in (os.path.join(self._folder, spelling), spelling):  # noqa: PTH118
-                if os.path.isfile(place):  # noqa: PTH113
-                    return os.path.normpath(place)
-        return self._below.find(named, where)
-
-
 def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
     wanted = [column_key(asked)] if asked else ["label", *usual]
     for name in wanted:
@@ -93,7 +71,7 @@ def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
     )
 
 
-def _item(row: Row, label: Label, age: float, files: _Files, where: str) -> Item | str:
+def _item(row: Row, label: Label, age: float, files: NamedFiles, where: str) -> Item | str:
     """The row's drawing, or why it has none."""
     named = row.cells["file"]
     found = files.find(named, where)
@@ -114,7 +92,7 @@ def _item(row: Row, label: Label, age: float, files: _Files, where: str) -> Item
 
 def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
     table = read_table(path, ["file"])
-    column, files = _label_column(table, asked, usual), _Files(path.parent)
+    column, files = _label_column(table, asked, usual), NamedFiles(path.parent)
     labelled = replace(table, rows=tuple(row for row in table.rows if not is_blank(row.cells[column])))
     labels = [parse_label(row.cells[column]) for row in labelled.rows]
     ages = numbers(labelled, "age") if "age" in table.columns else [math.nan] * len(labels)

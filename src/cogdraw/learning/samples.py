@@ -89,7 +89,9 @@ class Samples:
 
     @property
     def fingerprint(self) -> str:
-        return hashlib.sha256(repr([(s.fingerprint, s.item.label) for s in self.all]).encode()).hexdigest()
+        return hashlib.sha256(
+            repr([(s.fingerprint, s.item.label, s.item.age) for s in self.all]).encode()
+        ).hexdigest()
 
 
 @dataclass(frozen=True, kw_only=True)

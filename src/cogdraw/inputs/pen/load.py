@@ -33,7 +33,7 @@ def kind_of(head: bytes) -> str | None:
 def read_recording(path: Path, kind: str) -> Recording:
     if path.stat().st_size > MAX_RECORDING_BYTES:
         raise InputError(f"the recording is larger than {MAX_RECORDING_BYTES // 10**6} MB. Split it")
-    return parse_recording(path.read_bytes(), kind)
+    return replace(parse_recording(path.read_bytes(), kind), path=path)
 
 
 def _least_points(content: bytes, kind: str) -> int:

@@ -1,6 +1,7 @@
 """A pen recording as the file has it."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,6 +38,7 @@ class Recording:
     #: The file's format and bytes, which a study keeps.
     kind: str = ""
     content: bytes = field(default=b"", repr=False)
+    path: Path | None = None
 
     def __post_init__(self) -> None:
         if not len(self.points):
