@@ -6,7 +6,7 @@ from pathlib import Path
 import cogdraw
 from cogdraw.clock.result import ClockResult
 from validation import invariance
-from validation.figures import Labels, balanced_accuracy, proportion, scored
+from validation.figures import Labels, balanced_accuracy, plain_pentagons, proportion, scored
 
 _POINTS = {"contour": "97%", "numbers": "95%", "hands": "92%"}
 
@@ -64,9 +64,8 @@ def main() -> None:
             )
     if arguments.conditions:
         columns = ("shulman", "moca_contour", "moca_numbers", "moca_hands")
-        invariance.report(
-            "clock", [r for _, r in real], columns, arguments.data / "other-drawings", arguments.list
-        )
+        neighbours = [Path(result.file) for _, result in others] + plain_pentagons(arguments.data)[:30]
+        invariance.report("clock", [r for _, r in real], columns, neighbours, arguments.list)
 
 
 if __name__ == "__main__":

@@ -12,10 +12,14 @@ from validation.conditions import CONDITIONS
 
 
 def report(
-    test: str, originals: Sequence[cogdraw.Result], columns: Sequence[str], others: Path, listing: bool
+    test: str,
+    originals: Sequence[cogdraw.Result],
+    columns: Sequence[str],
+    others: Sequence[Path],
+    listing: bool,
 ) -> None:
-    """`others` is a folder of figures to share a page with."""
-    neighbours = [Image.open(path).convert("L") for path in sorted(others.glob("*.png"))]
+    """`others` are the drawings of other tests, to share a page with."""
+    neighbours = [Image.open(path).convert("L") for path in others]
     print(f"\nThe same {len(originals)} drawings under simulated conditions ({', '.join(columns)}):")
     print(f"{'':<46}{'same':>6}{'review':>8}{'changed, both ok':>18}")
     for name, save in CONDITIONS.items():

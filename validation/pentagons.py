@@ -12,7 +12,7 @@ from cogdraw.pentagons.scorer import METHODS
 from cogdraw.pentagons.simulation import shapes
 from cogdraw.simulation import paper
 from validation import invariance
-from validation.figures import Labels, proportion, scored
+from validation.figures import Labels, plain_pentagons, proportion, scored
 
 #: Each area column, whether its error is relative, and the target for the 95th percentile.
 _AREAS = {
@@ -99,10 +99,10 @@ def main() -> None:
                 *far,
             )
     if arguments.conditions:
-        scans = [result for row, result in rows if row["medium"] == "scan" and row["form"] == "0"][:50]
-        invariance.report(
-            "pentagons", scans, ("mmse_pentagons",), arguments.data / "other-drawings", arguments.list
-        )
+        plain = plain_pentagons(arguments.data)[:50]
+        scans = [result for _, result in rows if Path(result.file) in plain]
+        neighbours = [Path(result.file) for part in others for _, result in part]
+        invariance.report("pentagons", scans, ("mmse_pentagons",), neighbours, arguments.list)
 
 
 if __name__ == "__main__":

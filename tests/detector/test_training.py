@@ -9,6 +9,9 @@ from cogdraw.detector.runtime import Detector
 from cogdraw.errors import UsageError
 from cogdraw.geometry import Box
 from cogdraw.ink.frame import Frame
+from cogdraw.pentagons.scorer import SHIPPED
+from cogdraw.pentagons.simulation.examples import pentagons_example
+from cogdraw.pentagons.vocabulary import PENTAGONS
 from cogdraw.simulation.digits import Digits
 from tests.drawings import DIGITS, clock
 
@@ -52,3 +55,22 @@ def test_training_is_repeatable_and_its_export_computes_the_same(tmp_path, monke
     with torch.no_grad():
         maps = first(torch.from_numpy(look.view)[None, None])[0][0].sigmoid().numpy()
     assert look.maps == pytest.approx(maps, abs=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_the_shipped_weights_load_back_and_survive_quantising_again():
+    pytest.importorskip("torch")
+    from cogdraw.detector import quantise, training
+    from cogdraw.detector.network import Network
+
+    network, simulate = Network(PENTAGONS), partial(pentagons_example, digits=DIGITS)
+    training.load_exported(network, SHIPPED.read_bytes())
+    exported = training.export(network, PENTAGONS)
+    ink = (255 * simulate(np.random.default_rng(1)).view).astype(np.uint8)
+    shipped, in_floats, again = (
+        Detector(PENTAGONS, weights).detect(ink, Frame.around(Box(0, 0, 160, 160), 160)).looks[0].maps
+        for weights in (SHIPPED.read_bytes(), exported, quantise.quantised(exported, simulate))
+    )
+    assert shipped.max() > 0.7
+    assert in_floats == pytest.approx(shipped, abs=0.1)
+    assert again == pytest.approx(shipped, abs=0.1)

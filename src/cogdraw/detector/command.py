@@ -35,7 +35,7 @@ def rebuild(
         with needing_train_extra():
             import torch
 
-            from cogdraw.detector import training
+            from cogdraw.detector import quantise, training
         simulate = simulator(arguments.data)
     except CogdrawError as error:
         parser.error(str(error))
@@ -49,4 +49,4 @@ def rebuild(
         arguments.workers,
         lambda s: print(s, file=sys.stderr),
     )
-    arguments.out.write_bytes(training.export(network, vocabulary))
+    arguments.out.write_bytes(quantise.quantised(training.export(network, vocabulary), simulate))

@@ -156,14 +156,17 @@ def export(network: Network, vocabulary: Vocabulary) -> bytes:
 
 
 def load_exported(network: Network, exported: bytes) -> None:
-    """Undo `export`, which folds each normalisation into the convolution before it and leaves a bias."""
+    """Undo `export`, which folds each normalisation into the convolution before it, and any quantising."""
     graph = onnx.load_from_string(exported).graph
     stored = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in graph.initializer}
-    biases = {node.input[1]: stored[node.input[2]] for node in graph.node if node.op_type == "Conv"}
+    for name in [name.removesuffix("_quantized") for name in stored if name.endswith("_quantized")]:
+        whole = stored[f"{name}_quantized"]
+        scales = stored[f"{name}_quantized_scale" if name.endswith("bias") else f"{name}_scale"]
+        stored[name] = (whole.movedim(0, -1) * scales).movedim(-1, 0)
     state = network.state_dict()
     state |= {name: stored[name] for name in state.keys() & stored.keys()}
     for name, module in network.named_modules():
         if isinstance(module, torch.nn.BatchNorm2d):
-            state[f"{name}.bias"] = biases[f"{name.removesuffix('1')}0.weight"]
+            state[f"{name}.bias"] = stored[f"{name.removesuffix('1')}0.weight_bias"]
             state[f"{name}.running_var"] = torch.full((module.num_features,), 1 - module.eps)
     network.load_state_dict(state)

@@ -1,13 +1,12 @@
 """Where on a page there may be a drawing. Which of them is the test is for the detector to say."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from functools import cached_property, reduce
 
 import cv2
 import numpy as np
 
-from cogdraw.geometry import Box, Pixels
+from cogdraw.geometry import Box, Floats, Pixels, Points
 from cogdraw.ink.separate import MARK_LEVEL, Ink
 
 _SURVEY_SIDE_PX = 420
@@ -20,17 +19,28 @@ _DENSEST = 0.42
 _REACH = 0.17
 
 
-@dataclass(frozen=True)
 class _Marks:
-    """The connected marks of a mask."""
+    """The connected marks of a mask. Following their edges is much quicker than labelling every pixel."""
 
-    labels: Pixels
-    boxes: list[Box]
+    def __init__(self, mask: Pixels) -> None:
+        contours, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
+        self._mask = mask
+        self.edges = [edge for index, edge in enumerate(contours) if nesting[0, index, 3] < 0]  # Not holes.
+        self.boxes = [Box(x, y, x + w, y + h) for x, y, w, h in map(cv2.boundingRect, self.edges)]
 
-    @classmethod
-    def of(cls, mask: Pixels) -> "_Marks":
-        _, labels, stats, _ = cv2.connectedComponentsWithStats(mask)
-        return cls(labels, [Box(x, y, x + w, y + h) for x, y, w, h, _ in stats[1:].tolist()])
+    def alone(self, edge: Pixels) -> Pixels:
+        """The mask of the mark with this edge."""
+        without = cv2.floodFill(self._mask.copy(), None, edge[0, 0].tolist(), 0, flags=8)[1]
+        return cv2.subtract(self._mask, without)
+
+
+def _shares_in(box: Box, corners: Points) -> Floats:
+    """How much of each of many boxes, given by their first and last corners, lies in this one."""
+    widths, heights = (
+        np.diff(corners.real.clip(box.left, box.right)),
+        np.diff(corners.imag.clip(box.top, box.bottom)),
+    )
+    return np.asarray(widths * heights / (np.diff(corners.real) * np.diff(corners.imag))).ravel()
 
 
 def untried(candidates: Iterable[Box], tried: list[Box], read: list[Box]) -> Iterator[Box]:
@@ -55,7 +65,7 @@ class Figures:
             marked = cv2.threshold(cover, 255 * 1.5 / self._shrink**2, 255, cv2.THRESH_BINARY)[1]
         self._mask = marked
         self._smallest = max(_SMALLEST_FIGURE_PX / self._shrink, _SMALLEST_FIGURE * max(marked.shape))
-        self._marks = _Marks.of(marked)
+        self._marks = _Marks(marked)
 
     @property
     def blank(self) -> bool:
@@ -87,7 +97,7 @@ class Figures:
         """The same, once the lines of a form are taken from every large mark that is not already read."""
         lines = self._form_lines([box.scaled(1 / self._shrink) for box in already_read])
         if lines is not None:
-            yield from self._gathered(_Marks.of(cv2.subtract(self._mask, lines)).boxes, already_read)
+            yield from self._gathered(_Marks(cv2.subtract(self._mask, lines)).boxes, already_read)
 
     def loose(self, already_read: Sequence[Box]) -> Iterator[Box]:
         """Clusters of marks that no outline holds together, from close-knit to the whole page's ink.
@@ -100,10 +110,10 @@ class Figures:
         apart = cv2.distanceTransform(cv2.bitwise_not(self._mask), cv2.DIST_L2, 3)
         for share in (0.012, 0.025, 0.05, 0.1):
             near = (apart <= share * max(self._mask.shape)).astype(np.uint8)
-            clusters, boxes = _Marks.of(near), []
-            for label, box in enumerate(clusters.boxes, 1):
+            clusters, boxes = _Marks(near), []
+            for edge, box in zip(clusters.edges, clusters.boxes, strict=True):
                 if self._is_figure(box):
-                    left, top, across, down = cv2.boundingRect(self._mask * (clusters.labels == label))
+                    left, top, across, down = cv2.boundingRect(self._mask * clusters.alone(edge))
                     boxes.append(Box(left, top, left + across, top + down))
             for box in sorted(filter(self._is_figure, boxes), key=lambda box: -box.area)[:3]:
                 yield box.scaled(self._shrink)
@@ -111,37 +121,33 @@ class Figures:
             yield everything.scaled(self._shrink)
 
     def _gathered(self, boxes: list[Box], already_read: Sequence[Box]) -> Iterator[Box]:
-        marks = [box for box in boxes if box.side > 2]
-        for seed in sorted(filter(self._is_figure, marks), key=lambda box: -box.area)[:20]:
+        edges = np.array([(box.left, box.top, box.right, box.bottom) for box in boxes], float).reshape(-1, 4)
+        sides = (edges[:, 2:] - edges[:, :2]).max(1)
+        large = (boxes[index] for index in np.flatnonzero(sides >= self._smallest))
+        corners, sides = edges[sides > 2].view(complex), sides[sides > 2]
+        for seed in sorted(filter(self._is_figure, large), key=lambda box: -box.area)[:20]:
             on_page = seed.scaled(self._shrink)
             if any(on_page.shared_area(other) > 0.85 * on_page.area for other in already_read):
                 continue
-            figure = seed
-            for box in marks:  # The other pieces of an outline drawn in several strokes.
-                if box.side <= seed.side and box.shared_area(seed.grown(0.03 * seed.side)) > 0.15 * box.area:
-                    figure = figure.union(box)
-            around = figure.grown(_REACH * figure.side)
-            for box in marks:
-                if box.side < 0.3 * seed.side and box.shared_area(around) > 0.5 * box.area:
-                    figure = figure.union(box)
-            yield figure.scaled(self._shrink)
+            # First the other pieces of an outline drawn in several strokes, and then the small marks nearby.
+            pieces = (sides <= seed.side) & (_shares_in(seed.grown(0.03 * seed.side), corners) > 0.15)
+            figure = Box.around(corners[pieces].ravel())
+            near = (sides < 0.3 * seed.side) & (_shares_in(figure.grown(_REACH * figure.side), corners) > 0.5)
+            yield Box.around(corners[pieces | near].ravel()).scaled(self._shrink)
 
     def _form_lines(self, already_read: list[Box]) -> Pixels | None:
         """The straight lines of boxes and tables, which would swallow a drawing that touches them."""
         lines, marks = None, self._marks
-        for label, box in enumerate(marks.boxes, 1):
+        for edge, box in zip(marks.edges, marks.boxes, strict=True):
             read = any(box.shared_area(other) > 0.6 * box.area for other in already_read)
             if read or box.side < 0.3 * max(self._mask.shape):
                 continue
-            mark = cv2.compare(marks.labels, np.array(float(label)), cv2.CMP_EQ)
-            hull = cv2.convexHull(
-                np.concatenate(cv2.findContours(mark, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0])
-            )
+            hull = cv2.convexHull(edge)
             short, long = sorted(cv2.minAreaRect(hull)[1])
             # A round figure fills 79% of its rectangle, and holds no such line.
             if long < 1.3 * short and 0.73 < cv2.contourArea(hull) / (short * long) < 0.87:
                 continue
-            length = int(max(0.2 * max(self._mask.shape), 0.25 * box.side))
+            mark, length = marks.alone(edge), int(max(0.2 * max(self._mask.shape), 0.25 * box.side))
             found = cv2.HoughLinesP(mark, 1, np.pi / 360, length // 2, minLineLength=length, maxLineGap=2)
             if found is not None:
                 lines = np.zeros_like(mark) if lines is None else lines

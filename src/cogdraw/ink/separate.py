@@ -14,6 +14,7 @@ MARK_LEVEL = 20
 #: Dark areas wider than this share of the page are shadow or desk, and narrower ones are ink.
 _WIDEST_MARK = 0.05
 _SURVEY_PX = 64
+_HALVED_FROM_PX = 600
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,23 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     return cv2.norm(lighter, cv2.NORM_L2, on_page) > 1.4 * cv2.norm(darker, cv2.NORM_L2, on_page)
 
 
+def _bare_paper(grey: Pixels) -> Pixels:
+    """Closing fills in the strokes, and keeps the edges of shadows and of the sheet where they are."""
+    width = max(15, int(_WIDEST_MARK * max(grey.shape))) | 1
+    if max(grey.shape) <= _HALVED_FROM_PX:
+        return cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((width, width), np.uint8))
+    # The lightest of every four pixels stands for them. Eroding by a cell more keeps edges on their dark side.
+    lightest = cv2.dilate(grey, np.ones((2, 2), np.uint8), anchor=(0, 0))
+    size, width = (max(1, grey.shape[1] // 2), max(1, grey.shape[0] // 2)), width // 2 | 1
+    spread = cv2.dilate(
+        cv2.resize(lightest, size, interpolation=cv2.INTER_NEAREST), np.ones((width, width), np.uint8)
+    )
+    return cv2.resize(cv2.erode(spread, np.ones((width + 2, width + 2), np.uint8)), grey.shape[::-1])
+
+
 def separate(page: Page) -> Ink:
     grey = cv2.bitwise_not(page.grey) if _is_light_on_dark(page.grey) else page.grey
-    width = max(15, int(_WIDEST_MARK * max(grey.shape))) | 1
-    # Closing fills in the strokes and keeps the edges of shadows and of the sheet where they are.
-    paper = cv2.morphologyEx(grey, cv2.MORPH_CLOSE, np.ones((width, width), np.uint8))
+    paper = _bare_paper(grey)
     darkness = cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
     # Grain is measured patch by patch, as it is stronger in shadow and far stronger on a desk.
     grain = cv2.medianBlur(_sampled(darkness, _SURVEY_PX), 11)

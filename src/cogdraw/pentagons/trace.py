@@ -1,6 +1,7 @@
 """Pull a rough outline onto the centre line of the pen."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -29,13 +30,20 @@ def evenly(closed: Points, count: int = POINTS) -> Points:
     return np.asarray(np.interp(np.arange(count) * (travelled[-1] / count), travelled, ring))
 
 
+@cache
+def _bell(spread: float) -> Floats:
+    return np.asarray(cv2.getGaussianKernel(2 * int(3 * spread) + 3, spread), float).ravel()
+
+
 def smoothed(values: Floats | Points, spread: float) -> Floats:
     """A Gaussian mean around a closed line."""
-    reach = int(3 * spread) + 1
-    weights = np.exp(-0.5 * (np.arange(-reach, reach + 1) / spread) ** 2)
-    return np.convolve(
-        np.concatenate((values[-reach:], values, values[:reach])), weights / weights.sum(), "valid"
-    )
+    reach = len(_bell(spread)) // 2
+    return np.correlate(np.concatenate((values[-reach:], values, values[:reach])), _bell(spread))
+
+
+def _middle(values: Floats) -> float:
+    """The upper median, in a tenth of `np.median`'s time."""
+    return float(np.sort(values)[len(values) // 2])
 
 
 def normals(outline: Points, spread: float) -> Points:
@@ -60,18 +68,20 @@ def trace(ink: Pixels, rough: Points) -> Trace:
     # Steps of at most a pixel and a half, or a hairline could fall between them.
     offsets = np.linspace(-reach, reach, max(_ACROSS, int(reach * 1.4)), dtype=np.float32)
     strips = _across(ink, line, outward, offsets)
-    pen_px = float(np.median(strips.sum(1))) * (offsets[1] - offsets[0])
+    pen_px = _middle(strips.sum(1)) * (offsets[1] - offsets[0])
     shift = np.zeros(POINTS, np.float32)
     for pull, spread in _PASSES:
         width = np.float32(max(pull * reach, 0.7 * pen_px))
         weights = strips * np.exp(-0.5 * np.square((offsets - shift[:, None]) / width))
         mass = weights.sum(1)
-        inked = mass > 0.12 * np.median(mass)
+        inked = mass > 0.12 * _middle(mass)
         if inked.sum() < 3:
             break
         known = np.flatnonzero(inked)
-        found = np.interp(np.arange(POINTS), known, (weights @ offsets)[known] / mass[known], period=POINTS)
-        trust = np.minimum(mass / np.median(mass[known]), 1) + 0.02
+        found = (weights @ offsets)[known] / mass[known]
+        if len(known) < POINTS:
+            found = np.interp(np.arange(POINTS), known, found, period=POINTS)
+        trust = np.minimum(mass / _middle(mass[known]), 1) + 0.02
         shift = (smoothed(found * trust, spread) / smoothed(trust, spread)).astype(np.float32)
     return Trace(line + outward * shift, inked)
 
