@@ -146,3 +146,12 @@ def test_any_page_of_a_tiff_is_read_by_itself(tmp_path, mode, compression, big):
         assert load.count_pages(tmp_path / "pages.tif") == len(widths)
         pages = [load.read_page(tmp_path / "pages.tif", number).grey for number in (3, 1, 2)]
         assert [(page.shape[1], page.min()) for page in pages] == [(widths[n], 255) for n in (2, 0, 1)]
+
+
+def test_a_long_pdf_that_is_replaced_is_read_anew(tmp_path):
+    for level in (40, 200):
+        first, *rest = (Image.new("L", (8 + number, 8), level) for number in range(210))
+        first.save(tmp_path / "long.pdf", save_all=True, append_images=rest, resolution=300)
+        for number in (150, 151, 3, 210, 152):
+            grey = load.read_page(tmp_path / "long.pdf", number).grey
+            assert (grey.shape[1], grey[4, 4]) == pytest.approx((7 + number, level), abs=1)

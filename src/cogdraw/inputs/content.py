@@ -18,6 +18,12 @@ def is_database(path: Path) -> bool:
         raise UsageError(f"{path} cannot be opened ({error.strerror})") from None
 
 
+def version_of(path: Path) -> tuple[object, ...]:
+    """Changes whenever the file does, and costs no reading."""
+    facts = path.stat()
+    return path, facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns
+
+
 def digest_of(file: str) -> str:
     """Empty for a file that cannot be read, which gets its error elsewhere."""
     path = Path(file)

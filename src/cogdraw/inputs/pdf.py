@@ -3,13 +3,14 @@
 import os
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 import numpy as np
 import pypdfium2 as pdfium
 
 from cogdraw.errors import InputError
+from cogdraw.inputs.content import version_of
 from cogdraw.inputs.page import WORKING_SIDE_PX, Page, check_size, damaged, is_scanner_dpi
 
 # PDFium is not thread-safe, even across documents.
@@ -17,25 +18,49 @@ _LOCK = threading.Lock()
 _TAIL_BYTES = 16_384
 #: 300 dpi. A small page has no more detail to give than that.
 _MAX_SCALE = 300 / 72
+#: Opening takes time in proportion to the pages, so a long document stays open for a run of them. Not for
+#: longer, since PDFium keeps every picture that it has read.
+_LONG, _PAGES_AT_ONCE = 200, 32
+_kept: dict[object, pdfium.PdfDocument] = {}
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[pdfium.PdfDocument]:
-    with path.open("rb") as file:
+def _open(path: Path) -> pdfium.PdfDocument:
+    with ExitStack() as unless_opened:
+        file = unless_opened.enter_context(path.open("rb"))
         file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
         # PDFium mends a cut file as best it can, and would show a half-drawn page as if it were whole.
         if b"%%EOF" not in file.read():
             raise damaged("PDF", "its end is missing")
         file.seek(0)
+        document = pdfium.PdfDocument(file, autoclose=True)
+        unless_opened.pop_all()
+    return document
+
+
+@contextmanager
+def _opened(path: Path, number: int = 0) -> Iterator[pdfium.PdfDocument]:
+    """To read page `number`, or with 0 only to count them."""
+    key = (version_of(path), number // _PAGES_AT_ONCE)
+    with _LOCK:
         try:
-            with _LOCK, closing(pdfium.PdfDocument(file)) as document:
-                yield document
+            if key not in _kept:
+                _close_kept()
+                _kept[key] = _open(path)
+            yield _kept[key]
         except pdfium.PdfiumError as error:
             if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
                 raise InputError(
                     "the PDF is encrypted. Open it with its password and save a copy without"
                 ) from None
             raise damaged("PDF", error) from error
+        finally:
+            if key in _kept and (len(_kept[key]) < _LONG or number in (0, len(_kept[key]))):
+                _close_kept()
+
+
+def _close_kept() -> None:
+    while _kept:
+        _kept.popitem()[1].close()
 
 
 def count_pages(path: Path) -> int:
@@ -60,7 +85,7 @@ def _resolution(page: pdfium.PdfPage) -> tuple[float, bool]:
 
 
 def read_page(path: Path, number: int) -> Page:
-    with _opened(path) as document, closing(document[number - 1]) as page:
+    with _opened(path, number) as document, closing(document[number - 1]) as page:
         dpi, to_scale = _resolution(page)
         scale = min(_MAX_SCALE, WORKING_SIDE_PX / max(page.get_size()))
         with closing(page.render(scale=scale, grayscale=True)) as bitmap:

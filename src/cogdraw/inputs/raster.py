@@ -16,6 +16,7 @@ from PIL.TiffImagePlugin import TiffImageFile
 from cogdraw.errors import InputError
 from cogdraw.geometry import Pixels
 from cogdraw.inputs import tiff
+from cogdraw.inputs.content import version_of
 from cogdraw.inputs.page import (
     MAX_PIXELS,
     WORKING_SIDE_PX,
@@ -64,15 +65,14 @@ def _opened(path: Path, kind: str, number: int = 1) -> Iterator[Image.Image]:
 
 
 @lru_cache(8)
-def _tiff_pages(path: Path, version: tuple[int, ...]) -> list[int]:
+def _tiff_pages(path: Path, version: object) -> list[int]:
     with _opened(path, "TIFF") as image:
         assert isinstance(image, TiffImageFile)
         return tiff.page_offsets(image)
 
 
 def _page_offsets(path: Path) -> list[int]:
-    facts = path.stat()
-    return _tiff_pages(path, (facts.st_ino, facts.st_size, facts.st_mtime_ns, facts.st_ctime_ns))
+    return _tiff_pages(path, version_of(path))
 
 
 def count_pages(path: Path, kind: str) -> int:
