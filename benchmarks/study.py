@@ -13,8 +13,9 @@ from PIL import Image
 from benchmarks.timing import pictures_in, seconds
 from cogdraw import batch
 from cogdraw.registry import scorer_for
-from cogdraw.study import changes
+from cogdraw.study import changes, owners
 from cogdraw.study.database import changing, open_study
+from cogdraw.study.identity import Identity
 from cogdraw.study.sheets import Keeping
 from cogdraw.web.server import serve
 from validation.conditions import photographed
@@ -28,9 +29,9 @@ def _fill(path: Path, clocks: list[Path]) -> None:
     layout, results = scorer.layout, list(batch.run(Keeping(scorer), map(str, clocks), batch.Cores(1), True))
     with open_study(path, create=True) as study, changing(study):
         for count, result in zip(range(_DRAWINGS), itertools.cycle(results)):
-            identity = changes.Identity("clock", str(count), 1, "")
+            identity = Identity("clock", str(count), 1, str(count))
             number = changes.add_score(study, identity, replace(result, file=f"{count}.png"), layout)
-            changes.assign(study, number, f"{count // 5:05}", str(count % 5))
+            owners.assign(study, number, (f"{count // 5:05}", str(count % 5)))
         study.execute(
             "INSERT INTO rating (drawing, rater, rated_at, scores, note, blind, settles) "
             """SELECT id, 'Ann', '', '{"shulman": 5}', '', 0, 0 FROM drawing ORDER BY doubts DESC, id LIMIT ?""",

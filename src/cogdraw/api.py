@@ -1,7 +1,7 @@
 """The Python interface. The command line calls the same functions."""
 
 import os
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -82,9 +82,10 @@ def score_files(
     scheduler: str | None = None,
     timeout: float | None = None,
     pictures: bool = False,
+    pages: Collection[int] = (),
     **options: Any,
 ) -> Iterator[Result]:
-    """Score every page of the files, and of the folders to any depth, in order and on `jobs` cores.
+    """Score every page, or only `pages`, of the files, and of the folders to any depth, in order and on `jobs` cores.
 
     A page that cannot be read gives a result with the status `error`, and the rest go on.
     Results carry their pictures only if `pictures` is set, so that keeping them all is cheap.
@@ -93,7 +94,7 @@ def score_files(
     """
     scorer = reader_for(test, **options)
     found = find_inputs(_several(paths), scorer.layout.takes_pictures)
-    return batch.run(scorer, found.files, batch.Cores(jobs, scheduler, timeout), pictures)
+    return batch.run(scorer, found.files, batch.Cores(jobs, scheduler, timeout), pictures, pages=pages)
 
 
 def explain(

@@ -154,3 +154,32 @@ def test_the_scales_of_two_tests_are_never_pooled(tmp_path):
     ):
         seen = analyse(*tables, **options)[0].observations
         assert (seen.values.tolist(), seen.left_out) == ([score] * len(rows), {"another test": len(rows)})
+
+
+def test_a_study_is_joined_by_visit_and_must_agree_on_whose_a_file_is(table, tmp_path):
+    rows = [row | {"visit": row["file"][4]} for row in visits()]
+    export = write(
+        tmp_path / "export.csv", (row | {"file": "image.jpg", "drawing": n} for n, row in enumerate(rows))
+    )
+    by_visit = [{name: cell for name, cell in row.items() if name != "file"} for row in rows]
+    people = write(
+        tmp_path / "people.csv", (row | {"participant": int(row["participant"])} for row in by_visit)
+    )
+    assert estimates(export, people) == pytest.approx(estimates(table, table))
+    with pytest.raises(UsageError, match="participant 099's here, and 000's in"):
+        analyse(table, write(tmp_path / "other.csv", [rows[0] | {"participant": "099"}, *rows[1:]]))
+
+
+@pytest.mark.parametrize(
+    ("slip", "cause"),
+    [
+        ({"age": 999}, "age 999 is not between"),
+        ({"education": -99}, "education -99 is not between"),
+        ({"visit_date": "1912-12-16"}, "Correct an age or a date"),
+        ({"age": 18}, "Correct an age or a date"),
+    ],
+)
+def test_an_impossible_age_or_date_is_refused(table, tmp_path, slip, cause):
+    first, second, *rest = visits()
+    with pytest.raises(UsageError, match=cause):
+        analyse(table, write(tmp_path / "slip.csv", [first, second | slip, *rest]))

@@ -121,14 +121,14 @@ def test_adjusting_for_age_finds_those_who_are_slow_for_their_age(tmp_path, cli)
     accuracy = {}
     for method in ("kinematics", "age-adjusted"):
         cogdraw.train("handwriting", known, tmp_path / method, method)
-        (tested,) = cogdraw.evaluate("handwriting", new, model=tmp_path / method, ages=new).tested
+        (tested,) = cogdraw.evaluate("handwriting", new, model=tmp_path / method).tested
         accuracy[method] = tested.estimates["accuracy"].value
     assert accuracy["age-adjusted"] > 0.85 > 0.75 > accuracy["kinematics"]
     (tmp_path / "ages.csv").write_text("file;age\nnew/0.svc;70,5\nnew/1.svc;20\nknown/2.svc;70\n")
     files = [f"new/{person}.svc" for person in range(3)]
     done = cli("score", "handwriting", *files, "--model", "age-adjusted", "--ages", "ages.csv")
     usual, young, unknown = (row["message"] for row in csv.DictReader(done.stdout.splitlines()))
-    assert ("age" in usual, "age is far" in young, "Give --ages" in unknown) == (False, True, True)
+    assert ("age" in usual, "age is far" in young, "named by --ages" in unknown) == (False, True, True)
 
 
 @pytest.mark.parametrize(("rows", "loops"), [(1, 1), (1, 2), (4, 4)])

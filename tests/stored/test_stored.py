@@ -35,3 +35,12 @@ def test_its_model_still_predicts(stored):
     assert [
         cogdraw.score("clock", clock(98, **plan), model=stored / "model").prediction for plan in plans
     ] == [3, 4, 5]
+
+
+def test_its_study_takes_new_drawings_and_keeps_the_old(stored, cli, clock_file):
+    with open_study(stored / "study.cogdraw") as study:
+        before = list(drawings.every_drawing(study))
+    assert cli("score", "clock", clock_file, "--study", stored / "study.cogdraw").returncode == 0
+    with open_study(stored / "study.cogdraw") as study:
+        *kept, added = drawings.every_drawing(study)
+    assert (kept, added.file) == (before, str(clock_file))

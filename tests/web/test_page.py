@@ -6,6 +6,7 @@ import json
 import numpy as np
 import pypdfium2
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from cogdraw.clock.simulation.drawing import draw_clock
@@ -184,7 +185,15 @@ def test_a_dropped_file_and_a_photo_are_scored_and_can_be_removed(page, client, 
     assert [one["file"] for one in client.get("/api/participant", params={"name": "007"}).json()] == ["a.png"]
 
 
-@pytest.mark.parametrize("visits", [["2", "10"], ["25.03.2014", "01.02.2015"], ["3/25/2014", "2/1/2015"]])
+@pytest.mark.parametrize(
+    "visits",
+    [
+        ["2", "10"],
+        ["25.03.2014", "01.02.2015"],
+        ["3/25/2014", "2/1/2015"],
+        ["Baseline", "6 months", "1 year", "M18"],
+    ],
+)
 def test_visits_are_shown_in_their_order(page, tmp_path, visits):
     for number, visit in enumerate(visits[::-1]):
         add(page, [save(clock(), tmp_path / f"{number}.png")], visit=visit)
@@ -220,3 +229,14 @@ def test_every_sample_of_a_frame_is_kept(page, client, running, tmp_path):
     expect(page.locator("h1")).to_contain_text("Thank you, that is everything")
     with open_study(tmp_path / "study.cogdraw") as study:
         assert len(set(json.loads(study.execute("SELECT data FROM sheet").fetchone()[0])["x"])) == 4
+
+
+def test_the_printed_drawing_is_not_a_blank_last_page(page, tmp_path):
+    blank = Image.new("L", (600, 600), 255)
+    page.fill("[name=participant]", "007")
+    page.set_input_files(
+        "input[multiple]", save(clock(), tmp_path / "a.tif", save_all=True, append_images=[blank])
+    )
+    page.click("text=All visits and report")
+    page.emulate_media(media="print")
+    expect(page.locator(".cell:visible img")).to_have_attribute("src", "/api/drawings/1/pictures/evidence")

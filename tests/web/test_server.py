@@ -127,4 +127,11 @@ def test_a_tablet_can_hand_in_its_own_tasks_and_nothing_else(tmp_path):
 def test_one_picture_is_not_filed_under_two_people(client):
     upload(client, photo(), participant="007")
     assert "for participant 007" in upload(client, photo(), participant="008").json()["detail"]
-    assert client.get("/api/drawings/1").json()["participant"] == "007"
+    assert upload(client, photo(), participant="008", test="pentagons").status_code == 422
+    client.patch("/api/drawings/1", json={"visit": "2"})
+    moved = client.patch("/api/drawings/1", json={"participant": "008"}).json()
+    assert (moved["participant"], moved["visit"], client.get("/api/drawings/2").status_code) == (
+        "008",
+        "2",
+        404,
+    )

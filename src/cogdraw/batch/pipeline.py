@@ -1,7 +1,7 @@
 """Keep the workers busy, a few chunks ahead, and give the results in order."""
 
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -93,7 +93,12 @@ def run_tasks(reader: PageReader, tasks: Iterable[Task], cores: Cores, pictures:
 
 
 def run(
-    reader: PageReader, files: Iterable[str], cores: Cores, pictures: bool, known: Known | None = None
+    reader: PageReader,
+    files: Iterable[str],
+    cores: Cores,
+    pictures: bool,
+    known: Known | None = None,
+    pages: Collection[int] = (),
 ) -> Iterator[Result]:
-    """One result for each page, in the order of the files."""
-    return run_tasks(reader, tasks_of(reader, files, known), cores, pictures)
+    """One result for each page, or for each of `pages`, in the order of the files."""
+    return run_tasks(reader, tasks_of(reader, files, known, pages), cores, pictures)

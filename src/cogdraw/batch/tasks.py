@@ -1,6 +1,6 @@
 """One page's work, which is the same wherever it runs."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -36,12 +36,18 @@ def failed(reader: PageReader, file: str, page: int, cause: str) -> Result:
     return reader.result_type(file=file, page=page, status="error", message=cause, model=reader.model)
 
 
-def tasks_of(reader: PageReader, files: Iterable[str], known: Known | None) -> Iterator[Task]:
+def tasks_of(
+    reader: PageReader, files: Iterable[str], known: Known | None, pages: Collection[int]
+) -> Iterator[Task]:
     for file in files:
         path = Path(file).absolute()
         try:
-            for page in range(1, load.count_pages(path) + 1):
-                yield Task(file, page, (known and known(file, page)) or PageOf(path, page))
+            count = load.count_pages(path)
+            for page in sorted(set(pages)) or range(1, count + 1):
+                if 1 <= page <= count:
+                    yield Task(file, page, (known and known(file, page)) or PageOf(path, page))
+                else:
+                    yield Task(file, page, failed(reader, file, page, f"it has no page {page}, only {count}"))
         except InputError as error:
             yield Task(file, 1, failed(reader, file, 1, str(error)))
 

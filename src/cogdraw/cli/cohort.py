@@ -12,7 +12,8 @@ from cogdraw.output.terminal import say
 def cohort(
     scores: Annotated[Path, Argument(metavar="SCORES", help="A score table, an export or a study.")],
     participants: Annotated[
-        Path, Option(help="A table of file, participant, visit_date or years, age, sex and education.")
+        Path,
+        Option(help="A table of participant, file or visit, visit_date or years, age, sex and education."),
     ],
     out: Annotated[Path, Option(help="A folder for the report and coefficients.csv.")],
     measure: Annotated[
@@ -55,4 +56,6 @@ def cohort(
         say(
             f"{seen.measure}: {len(seen.values):,} drawings used, {sum(seen.left_out.values()):,} rows left out.{outcome}"
         )
+        for why, count in seen.left_out.items():
+            say(f"  {count:,}: {why}")
     say(f"Wrote {out / 'index.html'}")

@@ -15,6 +15,7 @@ from cogdraw.api import reader_for
 from cogdraw.cli import options
 from cogdraw.errors import UsageError
 from cogdraw.inputs.find import find_inputs
+from cogdraw.inputs.page import MAX_PAGES
 from cogdraw.output import tables, terminal
 from cogdraw.result import Result
 from cogdraw.scorer import Layout, Reader
@@ -63,10 +64,15 @@ def _sinks(
 
 
 def _results(
-    stack: ExitStack, to: _Outputs, reader: Reader, files: Sequence[str], cores: batch.Cores
+    stack: ExitStack,
+    to: _Outputs,
+    reader: Reader,
+    files: Sequence[str],
+    pages: Sequence[int],
+    cores: batch.Cores,
 ) -> Iterator[Result]:
     if to.study is None:
-        return batch.run(reader, files, cores, pictures=to.report is not None)
+        return batch.run(reader, files, cores, pictures=to.report is not None, pages=pages)
     from cogdraw.study import adding, database, visits
 
     whose = None
@@ -81,20 +87,24 @@ def _results(
         files,
         whose,
         cores,
+        terminal.say,
         to.report is not None,
+        pages,
         afresh=to.loops is not None,
         corrects=to.participants is not None,
     )
 
 
-def _run(reader: Reader, paths: list[str], to: _Outputs, cores: batch.Cores) -> None:
+def _run(
+    reader: Reader, paths: list[str], to: _Outputs, cores: batch.Cores, pages: Sequence[int] = ()
+) -> None:
     found = find_inputs(paths, reader.layout.takes_pictures)
     statuses: Counter[str] = Counter()
     with ExitStack() as stack:
         # Outputs are opened first, so that a bad path is refused before the work and not after it.
         sinks = list(_sinks(stack, to, reader.layout, found.files))
         for result in terminal.with_progress(
-            _results(stack, to, reader, found.files, cores), len(found.files)
+            _results(stack, to, reader, found.files, pages, cores), len(found.files)
         ):
             statuses[result.status] += 1
             for sink in sinks:
@@ -119,6 +129,12 @@ def score(
     ] = None,
     pattern: Annotated[
         str | None, Option(help="With --study: how files are named, such as {participant}_{visit}.")
+    ] = None,
+    page: Annotated[
+        list[int] | None,
+        Option(
+            min=1, max=MAX_PAGES, help="Only this page of each file. Repeat it for more.", show_default="all"
+        ),
     ] = None,
     model: options.Model = None,
     time: options.Time = None,
@@ -147,6 +163,7 @@ def score(
         paths,
         _Outputs(out, report, loops, study, participants, pattern),
         batch.Cores(jobs, scheduler, timeout),
+        page or (),
     )
 
 

@@ -95,7 +95,7 @@ def remove(
     yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
 ) -> None:
     """Remove a participant or a drawing from a study, with all their scores and ratings."""
-    from cogdraw.study import changes
+    from cogdraw.study import removal
     from cogdraw.study.database import open_study
 
     if (participant is None) == (drawing is None):
@@ -105,6 +105,6 @@ def remove(
             what = f"drawing {drawing}" if participant is None else repr(participant)
             typer.confirm(f"Remove {what} for good?", abort=True, err=True)
         if drawing is not None:
-            changes.remove_drawing(opened, drawing)
-        count = 1 if participant is None else changes.remove_participant(opened, participant)
+            removal.remove_drawing(opened, drawing)
+        count = 1 if participant is None else removal.remove_participant(opened, participant)
     say(f"Removed {count} drawing{'s' * (count != 1)}. Files and earlier exports are not touched.")

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import numpy as np
 
+from cogdraw.cohort.matching import matched
 from cogdraw.cohort.people import People
 from cogdraw.errors import UsageError
 from cogdraw.geometry import Floats, Indices
 from cogdraw.inputs import cells
 from cogdraw.inputs.content import is_database
-from cogdraw.inputs.join import rows_for
 from cogdraw.inputs.table import Row, Table, read_table, table_bytes
 from cogdraw.registry import TESTS
 from cogdraw.study.database import open_study
@@ -133,28 +133,24 @@ def observe(scores: Table, people: People, measure: str, test: str | None = None
     if measure not in scores.columns:
         raise UsageError(f"{scores.path} has no column called {measure}. It has: {', '.join(scores.columns)}")
     own = _of_its_test(of_test(scores, test), measure)
-    pages = cells.numbers(own, "page") if "page" in own.columns else [1] * len(own.rows)
-    keys = [
-        (row.cells["file"], 1 if math.isnan(page) else int(page))
-        for row, page in zip(own.rows, pages, strict=True)
-    ]
-    matched, unmatched = rows_for(people.table, keys)
-    latest = dict(zip(keys, own.rows, strict=True))
+    matches = matched(own, people.table)
+    latest = {key: row for row, (key, _) in zip(own.rows, matches, strict=True)}
     values = cells.numbers(own, f"final_{measure}" if f"final_{measure}" in own.columns else measure)
     left_out = Counter({"another test": len(scores.rows) - len(own.rows)})
     used = []
-    for row, key, value in zip(own.rows, keys, values, strict=True):
-        visit = people.visits[matched[key].number] if key in matched else None
-        if visit is None:
+    for row, (key, listed), value in zip(own.rows, matches, values, strict=True):
+        if listed is None:
             left_out["not in the participants' table"] += 1
             continue
+        visit = people.visits[listed.number]
         if row is not latest[key]:
             # A study keeps a file's earlier scan too.
             if "drawing" not in row.cells or any(
                 row.cells.get(n) != latest[key].cells.get(n) for n in ("participant", "visit")
             ):
                 raise UsageError(
-                    f"{scores.path} has {key[0]}, page {key[1]}, more than once. Give each drawing a name of its own"
+                    f"{scores.path} has {row.cells['file']}, page {row.cells.get('page') or 1}, more than once. "
+                    "Give each drawing a name of its own"
                 )
             left_out["replaced by a later scan"] += 1
             continue
@@ -168,7 +164,8 @@ def observe(scores: Table, people: People, measure: str, test: str | None = None
             left_out[why] += 1
         else:
             used.append((value, visit))
-    left_out["in the participants' table, with no score"] = len(unmatched)
+    scored = {listed.number for _, listed in matches if listed}
+    left_out["in the participants' table, with no score"] = len(people.table.rows) - len(scored)
     return Observations(
         measure,
         np.array([value for value, _ in used]),

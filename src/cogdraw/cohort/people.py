@@ -16,6 +16,9 @@ _SEXES = dict.fromkeys(("f", "female", "w", "woman", "women"), "female") | dict.
 )
 _DAYS_A_YEAR = 365.25
 _MAX_LEVELS = 8
+_MOST_YEARS = {"age": 125, "education": 40}
+#: Ages are often rounded, and more than this between the ages and the dates is a slip.
+_AGE_SLACK_YEARS = 2.5
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class People:
 def _renamed(path: Path, mapping: Mapping[str, str]) -> Table:
     if unknown := mapping.keys() - set(_COLUMNS):
         raise UsageError(f"--column maps one of {', '.join(_COLUMNS)}, not {min(unknown)}")
-    table = read_table(path, [mapping.get("file", "file")])
+    table = read_table(path, [mapping.get("age", "age")])
     joined = {name.replace("_", ""): name for name in table.columns}
     sources = {name: mapping.get(name) or joined.get(name.replace("_", "")) for name in _COLUMNS}
     timed = "years" if "years" in mapping or sources["visit_date"] is None else "visit_date"
@@ -89,6 +92,18 @@ def _times(table: Table, order: cells.DateOrder | None) -> list[float]:
     ]
 
 
+def _check_ages(table: Table, visits: Sequence[int], ages: Sequence[float], times: Sequence[float]) -> None:
+    """One person's, in order. Some tables repeat the age at the first visit, which is no slip."""
+    repeated = len({ages[index] for index in visits}) == 1
+    for index in visits[1:]:
+        by_dates = ages[visits[0]] + times[index] - times[visits[0]]
+        if by_dates > _MOST_YEARS["age"] or (not repeated and abs(by_dates - ages[index]) > _AGE_SLACK_YEARS):
+            raise UsageError(
+                f"{table.path}, row {table.rows[index].number}: the age is {ages[index]:g}, and would be {by_dates:.0f} "
+                f"by the time since row {table.rows[visits[0]].number}. Correct an age or a date"
+            )
+
+
 def read_people(
     path: Path, mapping: Mapping[str, str], extra: Sequence[str], order: cells.DateOrder | None
 ) -> People:
@@ -105,6 +120,13 @@ def read_people(
         else:
             for term, (coded, meaning) in _categories(table, column).items():
                 values[term], meanings[term] = coded, meaning
+    for column, most in _MOST_YEARS.items():
+        for row, value in zip(table.rows, values[column], strict=True):
+            if value < 0 or value > most:
+                raise UsageError(
+                    f"{path}, row {row.number}: {column} {row.cells[column]} is not between 0 and {most}. "
+                    "If it is a code for unknown, leave the cell empty"
+                )
     times, rows_of = _times(table, order), defaultdict(list)
     for index, row in enumerate(table.rows):
         rows_of[row.cells["participant"].casefold()].append(index)
@@ -121,6 +143,8 @@ def read_people(
                 f"{path}, row {table.rows[indices[0]].number}: participant {participant} has two sexes. Are they two people?"
             )
         first = {term: values[term][found[0]] if found else math.nan for term, found in known.items()}
+        if participant:
+            _check_ages(table, known["age"], values["age"], times)
         if known["age"]:
             first["age"] -= times[known["age"][0]] - start
         visits |= {

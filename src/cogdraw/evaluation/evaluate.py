@@ -113,6 +113,8 @@ def evaluate(
     dataset = load_dataset(
         Path(data), label, scorer, rule, trained[0].read_folder if trained else None, (rater, against)
     )
+    if model is not None and dataset.ages and not scorer.layout.takes_pictures:
+        reader = with_models(test, [model], **options | {"ages": options.get("ages") or dataset.ages})
     with_rubric = BUILT_IN in methods or (model is None and not methods and against is None)
     scale = scorer.scale_for(dataset.label_name, scale)
     if with_rubric:

@@ -56,8 +56,8 @@ def _rows(results: Sequence[HandwritingResult], names: Sequence[str], kernels: F
 def _ages(results: Sequence[HandwritingResult]) -> Floats:
     if unknown := [result.file for result in results if result.age_years is None]:
         raise InputError(
-            f"the model is adjusted for age, and {unknown[0] or 'this recording'} has none. "
-            "Give --ages with a table of file and age"
+            f"the model is adjusted for age, and none was given for {unknown[0] or 'this recording'}. "
+            "It needs a row in a table of file and age, named by --ages"
         )
     return np.array([result.age_years for result in results])
 

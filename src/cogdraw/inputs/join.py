@@ -2,7 +2,7 @@
 
 import os
 import unicodedata
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path, PurePosixPath
@@ -43,15 +43,16 @@ class FileIndex:
 
 
 def rows_for(
-    table: Table, drawings: Sequence[tuple[str, int]]
+    table: Table, drawings: Sequence[tuple[str, int]], whole_files: bool = False
 ) -> tuple[dict[tuple[str, int], Row], list[Row]]:
-    """The table's row for each file and page that it names, and its rows that name none of them."""
-    index, pages, known = (
-        FileIndex(file for file, _ in drawings),
-        Counter(file for file, _ in set(drawings)),
-        set(drawings),
-    )
-    only_page = dict(drawings)
+    """The table's row for each file and page that it names, and its rows that name none of them.
+
+    With `whole_files`, a row with no page is for every page of its file.
+    """
+    pages: dict[str, set[int]] = defaultdict(set)
+    for name, number in drawings:
+        pages[name].add(number)
+    index = FileIndex(pages)
     matched: dict[tuple[str, int], Row] = {}
     unmatched = []
     for row in table.rows:
@@ -59,14 +60,16 @@ def rows_for(
         file = index.find(row.cells["file"], where)
         if page and not page.isdecimal():
             raise UsageError(f"{where}: the page {page!r} is not a whole number")
-        if file is not None and not page and pages[file] > 1:
-            raise UsageError(f"{where}: {file} has {pages[file]} pages. Say which in a column called page")
-        if file is None or (key := (file, int(page or only_page[file]))) not in known:
+        if file is None or not (named := pages[file] & {int(page)} if page else pages[file]):
             unmatched.append(row)
-        elif (first := matched.setdefault(key, row)).cells != row.cells:
-            raise UsageError(
-                f"{where}: {file} is already in row {first.number}. Keep one row for each drawing"
-            )
+            continue
+        if len(named) > 1 and not whole_files:
+            raise UsageError(f"{where}: {file} has {len(named)} pages. Say which in a column called page")
+        for number in named:
+            if (first := matched.setdefault((file, number), row)).cells != row.cells:
+                raise UsageError(
+                    f"{where}: {file} is already in row {first.number}. Keep one row for each drawing"
+                )
     return matched, unmatched
 
 

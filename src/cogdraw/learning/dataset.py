@@ -44,6 +44,8 @@ class Dataset:
     #: What makes any figure from these data suspect. Only the duplicates name files.
     shortcuts: tuple[str, ...] = ()
     duplicates: tuple[str, ...] = ()
+    #: The table of labels, if it gives ages too.
+    ages: Path | None = None
 
 
 @dataclass(frozen=True)

@@ -117,7 +117,8 @@ def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
         notes += (
             f"Rows with no participant, each taken to be a different person: {len(unnamed)}, from row {unnamed[0]}.",
         )
-    return Dataset(tuple(items.values()), column, tuple(problems), notes)
+    aged = any(item.age is not None for item in items.values())
+    return Dataset(tuple(items.values()), column, tuple(problems), notes, ages=path if aged else None)
 
 
 def load_dataset(

@@ -62,7 +62,7 @@ def open_stdout(layout: Layout) -> Iterator[Callable[[Result], object]]:
 
 def with_progress(results: Iterable[Result], files: int) -> Iterator[Result]:
     """A bar on a terminal, and a line now and then in a log."""
-    started = 0
+    started, file = 0, None
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import Progress
@@ -70,13 +70,13 @@ def with_progress(results: Iterable[Result], files: int) -> Iterator[Result]:
         with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
             bar = progress.add_task("Scoring", total=files)
             for pages, result in enumerate(results, 1):
-                started += result.page == 1
+                started, file = started + (result.file != file), result.file
                 progress.update(bar, completed=started - 0.5, description=f"Page {pages:,}")
                 yield result
         return
     logged = time.monotonic()
     for pages, result in enumerate(results, 1):
-        started += result.page == 1
+        started, file = started + (result.file != file), result.file
         if time.monotonic() - logged > _LOG_EVERY_S:
             logged = time.monotonic()
             say(f"{pages:,} pages scored, at file {started:,} of {files:,}")

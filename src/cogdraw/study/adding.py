@@ -2,7 +2,8 @@
 
 import io
 import time
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
 
@@ -14,14 +15,21 @@ from cogdraw.output.tables import encodable
 from cogdraw.picture import Shown
 from cogdraw.result import Result
 from cogdraw.scorer import Reader
-from cogdraw.study import changes, drawings
-from cogdraw.study.changes import Identity
+from cogdraw.study import changes, drawings, owners
 from cogdraw.study.database import Study, changing
+from cogdraw.study.identity import Identity, before_moving, find, follow_move
+from cogdraw.study.removal import was_removed
 from cogdraw.study.sheets import Keeping
 from cogdraw.study.visits import Visits
 
 #: Results are saved this often, in short transactions, so that the page is never kept waiting.
 _SAVE_EVERY_S, _SAVE_EVERY = 0.5, 40
+_NOTICES = {
+    "removed": "Pages that were removed from the study, and not added again",
+    "corrected": "Pages moved to another participant or visit",
+    "disagrees": "Pages that keep the participant and visit that they have in the study",
+    "shared": "Identical files under different participants",
+}
 
 
 class _StoredPicture(Shown):
@@ -42,13 +50,15 @@ def score_into(
     files: Sequence[str],
     visits: Visits | None,
     cores: batch.Cores,
+    say: Callable[[str], object],
     pictures: bool,
+    pages: Collection[int] = (),
     afresh: bool = False,
     corrects: bool = False,
 ) -> Iterator[Result]:
     """Every page's result, in order. One that the study already has comes from there, unless `afresh`.
 
-    With `corrects`, `visits` replaces the participants and visits that the study has.
+    With `corrects`, `visits` replaces the participants and visits that the study has, as it does for a renamed file.
     """
     layout = reader.layout
     content = lru_cache(4096)(digest_of)
@@ -57,7 +67,7 @@ def score_into(
         return Identity(layout.test, encodable(str(Path(file).resolve())), page, content(file))
 
     def stored(file: str, page: int) -> Result | None:
-        known = changes.find(study, identity(file, page))
+        known = find(study, before_moving(study, identity(file, page)))
         if known is None or not changes.is_current(known, layout):
             return None
         evidence = drawings.picture(study, known.id, "evidence") if pictures else None
@@ -69,17 +79,28 @@ def score_into(
     def save() -> None:
         with changing(study):
             for result in unsaved:
-                number = changes.add_score(study, identity(result.file, result.page), result, layout)
-                if visit := visits and visits(result.file, result.page):
-                    changes.complete(study, number, *visit, corrects)
+                key = identity(result.file, result.page)
+                renamed = follow_move(study, key, encodable(result.file))
+                if was_removed(study, key) and find(study, key) is None:
+                    outcomes["removed"].append(result.file)
+                    continue
+                number = changes.add_score(study, key, result, layout)
+                said = (visits and visits(result.file, result.page)) or (None, None)
+                outcomes[owners.complete(study, number, said, corrects or renamed)].append(result.file)
         unsaved.clear()
 
     unsaved: list[Result] = []
+    outcomes: dict[str, list[str]] = defaultdict(list)
+    save()  # Nothing yet, but a study that cannot be written is refused before the work.
     saved_at = time.monotonic()
-    for result in batch.run(Keeping(reader), files, cores, pictures=True, known=None if afresh else stored):
+    for result in batch.run(Keeping(reader), files, cores, True, None if afresh else stored, pages):
         unsaved.append(result)
         if len(unsaved) >= _SAVE_EVERY or time.monotonic() - saved_at > _SAVE_EVERY_S:
             save()
             saved_at = time.monotonic()
         yield result
     save()
+    outcomes["shared"] = [" and ".join(names) for names in owners.under_several_people(study)]
+    for outcome, notice in _NOTICES.items():
+        if found := outcomes[outcome]:
+            say(f"{notice}: {len(found):,}, such as {found[0]}")

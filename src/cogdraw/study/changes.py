@@ -1,47 +1,24 @@
-"""Every way in which a study changes. Scores and ratings are only ever added, or go with their drawing."""
+"""Add scores and ratings to a study. None is ever changed."""
 
 import json
 from collections.abc import Mapping
-from dataclasses import astuple, dataclass
+from dataclasses import astuple
 
 from cogdraw.errors import UsageError
 from cogdraw.output.tables import encodable
 from cogdraw.result import Result
 from cogdraw.scorer import Layout
 from cogdraw.study.database import Study, changing, now
-from cogdraw.study.drawings import Drawing, drawing, drawings_where, rated_scales
+from cogdraw.study.drawings import Drawing, drawing, rated_scales
 from cogdraw.study.final import state_of
+from cogdraw.study.identity import Identity, find
+from cogdraw.study.owners import clean_name
 
-MAX_NAME, MAX_NOTE = 100, 2000
-
-
-@dataclass(frozen=True)
-class Identity:
-    test: str
-    path: str
-    page: int
-    content: str
-
-
-def clean_name(text: str | None, what: str) -> str | None:
-    """Identifiers go into tables unchanged, so they must not be anything that a spreadsheet would run."""
-    text = (text or "").strip()
-    if len(text) > MAX_NAME or not text.isprintable() or text.startswith(("=", "+", "-", "@")):
-        raise UsageError(
-            f"the {what} {text[:30]!r} must be up to {MAX_NAME} plain characters, not starting with = + - or @"
-        )
-    return text or None
+MAX_NOTE = 2000
 
 
 def settings_of(layout: Layout) -> str:
     return json.dumps(layout.settings, sort_keys=True)
-
-
-def find(study: Study, identity: Identity) -> Drawing | None:
-    return next(
-        iter(drawings_where(study, "test = ? AND path = ? AND page = ? AND content = ?", astuple(identity))),
-        None,
-    )
 
 
 def is_current(known: Drawing, layout: Layout) -> bool:
@@ -54,7 +31,7 @@ def is_current(known: Drawing, layout: Layout) -> bool:
     )
 
 
-def _existing(study: Study, number: int) -> Drawing:
+def existing(study: Study, number: int) -> Drawing:
     found = drawing(study, number)
     if found is None:
         raise UsageError(f"the study has no drawing {number}")
@@ -62,31 +39,11 @@ def _existing(study: Study, number: int) -> Drawing:
 
 
 def _refresh(study: Study, number: int) -> None:
-    found = _existing(study, number)
+    found = existing(study, number)
     study.execute(
         "UPDATE drawing SET state = ?, doubts = ? WHERE id = ?",
         [state_of(found.finals), len(found.doubts), number],
     )
-
-
-def assign(study: Study, number: int, participant: str | None, visit: str | None) -> None:
-    """Within `changing`."""
-    participant = clean_name(participant, "participant")
-    study.execute(
-        "UPDATE drawing SET participant = :who, instance = CASE WHEN :who IS NOT NULL THEN (SELECT coalesce(max(instance), 0) + 1 "
-        "FROM drawing other WHERE other.participant = :who AND other.test = drawing.test) END WHERE id = :id AND participant IS NOT :who",
-        {"who": participant, "id": number},
-    )
-    study.execute("UPDATE drawing SET visit = ? WHERE id = ?", [clean_name(visit, "visit"), number])
-
-
-def complete(
-    study: Study, number: int, participant: str | None, visit: str | None, corrects: bool = False
-) -> None:
-    """Within `changing`. Fills in what is not known; with `corrects`, also replaces what is. A blank changes nothing."""
-    known = study.execute("SELECT participant, visit FROM drawing WHERE id = ?", [number]).fetchone()
-    pairs = zip(known, (participant, visit), strict=True)
-    assign(study, number, *((new or old) if corrects else (old or new) for old, new in pairs))
 
 
 def add_score(study: Study, identity: Identity, result: Result, layout: Layout) -> int:
@@ -145,7 +102,7 @@ def rate(
             f"a rating needs the rater's name and at least one score, and its note at most {MAX_NOTE} characters"
         )
     with changing(study):
-        found = _existing(study, number)
+        found = existing(study, number)
         scales = rated_scales(found.test)
         if found.state == "error":
             raise UsageError("this file could not be read, so there is nothing to rate")
@@ -174,20 +131,3 @@ def withdraw(study: Study, rating: int, rater: str) -> int:
         study.execute("INSERT OR IGNORE INTO withdrawal VALUES (?, ?)", [rating, now()])
         _refresh(study, row["drawing"])
     return int(row["drawing"])
-
-
-def remove_drawing(study: Study, number: int) -> None:
-    """With its scores and ratings, overwritten in the file."""
-    with changing(study):
-        _existing(study, number)
-        study.execute("DELETE FROM drawing WHERE id = ?", [number])
-
-
-def remove_participant(study: Study, participant: str) -> int:
-    """Their drawings, scores, ratings and links, overwritten in the file. Returns how many drawings."""
-    with changing(study):
-        links = study.execute("DELETE FROM invitation WHERE participant = ?", [participant]).rowcount
-        count = study.execute("DELETE FROM drawing WHERE participant = ?", [participant]).rowcount
-    if not count and not links:
-        raise UsageError(f"the study has no participant {participant!r}")
-    return count

@@ -10,7 +10,8 @@ from pathlib import Path
 from cogdraw.errors import OutputError, UsageError
 from cogdraw.output.atomic import writing_to
 
-SCHEMA_VERSION = 1
+#: Each file in `schema/` brings a study up from the version before it.
+SCHEMA_VERSION = 2
 #: "cogd", in the place where SQLite lets a program mark its own files.
 _APPLICATION_ID = 0x636F6764
 _WAIT_S = 30
@@ -22,26 +23,34 @@ def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
-@contextmanager
-def changing(study: Study) -> Iterator[None]:
-    """All of the block's changes or none. Others wait for it, and it for them."""
-    with study:
-        study.execute("BEGIN IMMEDIATE")
-        yield
+def _version(study: Study) -> int:
+    return int(study.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _create(study: Study) -> None:
-    with changing(study):
-        if study.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]:
-            return
+def _upgrade(study: Study) -> None:
+    for version in range(_version(study) + 1, SCHEMA_VERSION + 1):
         statement = ""
-        for line in Path(__file__).with_name("schema.sql").read_text().splitlines(keepends=True):
+        for line in (
+            (Path(__file__).with_name("schema") / f"{version}.sql").read_text().splitlines(keepends=True)
+        ):
             statement += line
             if sqlite3.complete_statement(statement):
                 study.execute(statement)
                 statement = ""
         study.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-        study.execute(f"PRAGMA user_version = {SCHEMA_VERSION}")
+        study.execute(f"PRAGMA user_version = {version}")
+
+
+@contextmanager
+def changing(study: Study) -> Iterator[None]:
+    """All of the block's changes or none. Others wait for it, and it for them.
+
+    An older study is upgraded only now, so that one in a read-only archive can still be read.
+    """
+    with study:
+        study.execute("BEGIN IMMEDIATE")
+        _upgrade(study)
+        yield
 
 
 @contextmanager
@@ -64,10 +73,11 @@ def open_study(path: Path, create: bool = False) -> Iterator[Study]:
             study.execute("PRAGMA secure_delete = ON")
             if create and not path.stat().st_size:
                 path.chmod(0o600)
-                _create(study)
+                with changing(study):
+                    pass
             if study.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
                 raise UsageError(f"{path} is not a cogdraw study. Name another file")
-            if study.execute("PRAGMA user_version").fetchone()[0] > SCHEMA_VERSION:
+            if _version(study) > SCHEMA_VERSION:
                 raise UsageError(f"{path} was written by a newer cogdraw. Upgrade to open it")
             yield study
     except sqlite3.DatabaseError as error:

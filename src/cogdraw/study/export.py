@@ -48,6 +48,7 @@ def cells_of(drawing: Drawing) -> dict[str, Cell]:
             "rated_at": max((rating.rated_at for rating in said), default=None),
             "notes": "; ".join(rating.note for rating in said if rating.note) or None,
             "scored_at": drawing.scored_at,
+            "replaced_by": drawing.replaced_by,
         }
     )
 
@@ -68,7 +69,18 @@ def export_table(study: Study, study_path: Path, out: Path, test: str | None) ->
     ]
     columns = list(
         dict.fromkeys(
-            [*usual[:2], *_OWN, *usual, *MODEL_COLUMNS, *final, "raters", "rated_at", "notes", "scored_at"]
+            [
+                *usual[:2],
+                *_OWN,
+                *usual,
+                *MODEL_COLUMNS,
+                *final,
+                "raters",
+                "rated_at",
+                "notes",
+                "scored_at",
+                "replaced_by",
+            ]
         )
     )
     count = 0

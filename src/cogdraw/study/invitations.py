@@ -8,8 +8,8 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from cogdraw.errors import UsageError
-from cogdraw.study.changes import clean_name
 from cogdraw.study.database import Study, changing, now
+from cogdraw.study.owners import clean_name
 
 _LIFETIME = timedelta(hours=12)
 

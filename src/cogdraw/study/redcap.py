@@ -33,6 +33,7 @@ _STATES = {
     "error": (5, "Unreadable", 0),
 }
 _UNSCORABLE = (6, "A person found nothing to score: any score here is out of date", 2)
+_REPLACED = (7, "Replaced by a later scan: any score here is out of date", 0)
 #: REDCap advises names of at most 26 characters.
 _PREFIXES = {"clock": "cdc", "pentagons": "cdp", "handwriting": "cdh"}
 _MEASURES = {
@@ -62,7 +63,7 @@ class Exported:
 
 def _fields(test: str) -> dict[str, tuple[str, str, str]]:
     """For each field: its type, its choices and its validation."""
-    states = " | ".join(f"{code}, {label}" for code, label, _ in (*_STATES.values(), _UNSCORABLE))
+    states = " | ".join(f"{code}, {label}" for code, label, _ in (*_STATES.values(), _UNSCORABLE, _REPLACED))
     fields = {"visit": ("text", "", ""), "drawing": ("text", "", "integer"), "status": ("radio", states, "")}
     for scale in final_scales(test):
         allowed = rated_scales(test).get(scale)
@@ -96,7 +97,9 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
     found, columns, test = drawing.finals, drawing.columns, drawing.test
     sources = {final.source for final in found.values()}
     unscorable = drawing.state == "rated" and all(final.score is None for final in found.values())
-    code, _, complete = _UNSCORABLE if unscorable else _STATES[drawing.state]
+    code, _, complete = (
+        _REPLACED if drawing.replaced_by else _UNSCORABLE if unscorable else _STATES[drawing.state]
+    )
     if complete == 2 and not sources <= {"human", "settled"}:  # A person has seen only some of the scales.
         complete = 0 if "unreviewed" in sources else 1
     # Measures are data only if the machine was sure, or a person agreed with what it saw.
@@ -112,9 +115,9 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
         "status": code,
         "version": f"{columns['version']} {columns['model']}",
     }
-    values |= {scale: final.score for scale, final in found.items()} | {
-        n: columns.get(n) for n in _MEASURES[test] if trusted
-    }
+    if not drawing.replaced_by:
+        values |= {scale: final.score for scale, final in found.items()}
+        values |= {name: columns.get(name) for name in _MEASURES[test] if trusted}
     # The status is never blank: REDCap keeps the old value under a blank, so only the status can say that it is stale.
     return {f"{_PREFIXES[test]}_{name}": value for name, value in values.items()} | {
         f"cogdraw_{test}_complete": complete

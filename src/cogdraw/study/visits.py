@@ -9,14 +9,13 @@ from cogdraw.errors import InputError, UsageError
 from cogdraw.inputs import load
 from cogdraw.inputs.join import rows_for
 from cogdraw.inputs.table import read_table
-from cogdraw.study.changes import clean_name
+from cogdraw.study.owners import Owner, clean_name
 
-Visit = tuple[str | None, str | None]
 #: Given a file and a page. None if it does not say.
-Visits = Callable[[str, int], Visit | None]
+Visits = Callable[[str, int], Owner | None]
 
 
-def _checked(participant: str | None, visit: str | None, where: str) -> Visit:
+def _checked(participant: str | None, visit: str | None, where: str) -> Owner:
     try:
         return clean_name(participant, "participant"), clean_name(visit, "visit")
     except UsageError as error:
@@ -71,11 +70,11 @@ def _pages(file: str) -> int:
 
 
 def by_table(path: Path, files: Sequence[str], say: Callable[[str], object]) -> Visits:
-    """It has `file` and `participant`, and may have `page`, and `visit` or `visit_date`."""
+    """It has `file` and `participant`, and may have `page`, and `visit` or `visit_date`. A row with no page is for them all."""
     table = read_table(path, ["file", "participant"])
     # In full, so that a row's folders are checked even against a file that was named without any.
     pages = [(os.path.abspath(file), page) for file in files for page in range(1, _pages(file) + 1)]  # noqa: PTH100
-    rows, unmatched = rows_for(table, pages)
+    rows, unmatched = rows_for(table, pages, whole_files=True)
     if not rows:
         raise UsageError(f"no row of {path} names any of the files; one is {files[0]}")
     found = {

@@ -12,7 +12,7 @@ from fastapi import Path as InPath
 from cogdraw.clock.time import Time
 from cogdraw.registry import TESTS
 from cogdraw.scorer import Reader
-from cogdraw.study import changes, drawings, invitations
+from cogdraw.study import changes, drawings, invitations, owners, removal
 from cogdraw.study.database import Study, changing, open_study
 from cogdraw.study.export import export_table
 from cogdraw.version import __version__
@@ -56,17 +56,18 @@ def drawing_routes(path: Path, readers: Readers) -> APIRouter:
 
     @router.patch("/drawings/{number}")
     def assign(number: Number, to: shapes.Assignment) -> shapes.Drawing:
-        """Say whose drawing it is, and from which visit."""
+        """Say whose drawing it is, and from which visit. The same page in other tests goes with it."""
         with open_study(path) as study:
             with changing(study):
-                changes.assign(study, number, to.participant, to.visit)
+                known = _shown(study, number).model_copy(update=to.model_dump(exclude_unset=True))
+                owners.assign(study, number, (known.participant, known.visit), by_hand=True)
             return _shown(study, number)
 
     @router.delete("/drawings/{number}", status_code=204)
     def remove_drawing(number: Number) -> None:
         """Remove a drawing with its scores and ratings. This cannot be undone."""
         with open_study(path) as study:
-            changes.remove_drawing(study, number)
+            removal.remove_drawing(study, number)
 
     @router.get("/drawings/{number}/pictures/{kind}", response_class=Response)
     def picture(number: Number, kind: Literal["plain", "evidence", "page"]) -> Response:
@@ -141,7 +142,7 @@ def study_routes(path: Path, readers: Readers, tablet_origin: str | None) -> API
     def remove(name: str) -> None:
         """Remove a participant with all their drawings, scores and ratings. This cannot be undone."""
         with open_study(path) as study:
-            changes.remove_participant(study, name)
+            removal.remove_participant(study, name)
 
     @router.post("/visits", status_code=201)
     def invite(visit: shapes.NewVisit) -> shapes.VisitLinks:

@@ -8,9 +8,9 @@ from pathlib import Path
 from cogdraw.errors import InputError, UsageError
 from cogdraw.inputs import load
 from cogdraw.scorer import Reader
-from cogdraw.study import changes
-from cogdraw.study.changes import Identity
+from cogdraw.study import changes, owners
 from cogdraw.study.database import Study, changing
+from cogdraw.study.identity import Identity
 from cogdraw.study.sheets import Keeping
 
 MAX_UPLOAD_PAGES = 50
@@ -26,7 +26,7 @@ def take_in(
     visit: str | None,
 ) -> list[int]:
     """The drawings' numbers. `path` and `name` only identify it: no file is ever named after them."""
-    participant, visit = changes.clean_name(participant, "participant"), changes.clean_name(visit, "visit")
+    participant, visit = owners.clean_name(participant, "participant"), owners.clean_name(visit, "visit")
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "upload")
         file.write_bytes(content)
@@ -42,16 +42,13 @@ def take_in(
     layout, digest, numbers = reader.layout, hashlib.sha256(content).hexdigest(), []
     with changing(study):
         for result in results:
-            identity = Identity(layout.test, path, result.page, digest)
-            known = changes.find(study, identity)
-            if known and any(
-                old and new and old != new
-                for old, new in ((known.participant, participant), (known.visit, visit))
-            ):
+            numbers.append(
+                changes.add_score(study, Identity(layout.test, path, result.page, digest), result, layout)
+            )
+            if owners.complete(study, numbers[-1], (participant, visit)) == "disagrees":
+                known = changes.existing(study, numbers[-1])
                 raise UsageError(
                     f"it is already in the study, for participant {known.participant}, visit {known.visit}. "
                     "If that is wrong, open it there and change whose it is"
                 )
-            numbers.append(changes.add_score(study, identity, result, layout))
-            changes.complete(study, numbers[-1], participant, visit)
     return numbers

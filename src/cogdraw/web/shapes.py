@@ -7,9 +7,10 @@ from pydantic import BaseModel, Field, StrictInt
 from cogdraw.registry import scorer_for
 from cogdraw.result import Cell, Score
 from cogdraw.study import drawings
-from cogdraw.study.changes import MAX_NAME, MAX_NOTE
+from cogdraw.study.changes import MAX_NOTE
 from cogdraw.study.database import Study
 from cogdraw.study.final import Final, Rating, State, suggested
+from cogdraw.study.owners import MAX_NAME
 
 Name = Annotated[str, Field(max_length=MAX_NAME)]
 
@@ -92,7 +93,9 @@ class Created(BaseModel):
 
 
 class Assignment(BaseModel):
-    participant: Name | None
+    """What is left out stays as it is, and null clears it."""
+
+    participant: Name | None = None
     visit: Name | None = None
 
 

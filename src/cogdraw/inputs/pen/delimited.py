@@ -109,7 +109,8 @@ def _numbers(text: str, shape: _Shape, columns: list[int] | None) -> Floats:
     if not any(map(str.strip, filled)):
         raise InputError("the recording has no points. Record or export it again")
     try:
-        return np.loadtxt(filled, delimiter=shape.separator, usecols=columns, ndmin=2)
+        # A bare # may start a spreadsheet's error, which is no comment.
+        return np.loadtxt(filled, comments="# ", delimiter=shape.separator, usecols=columns, ndmin=2)
     except ValueError as error:
         width = len(next(filter(str.strip, filled)).split(shape.separator))
         for number, line in enumerate(lines, shape.start + 1):

@@ -41,13 +41,26 @@ function cell(drawing) {
 /** With dots the day comes first. With slashes only the year is sure, so within it the order of adding stands. */
 const yearFirst = (visit) => visit.replace(/^(\d\d?)\.(\d\d?)\.(\d{4})/, "$3-$2-$1").replace(/^\d\d?[/-]\d\d?[/-](\d{4})/, "$1");
 
+const DAYS = { d: 1, w: 7, m: 30.4, y: 365.25 };
+
+/** Text that sorts as the visits came: a baseline first, and "6 months" before "1 year". */
+function inOrder(visit) {
+  const span = visit.match(/^(?<count>\d+) ?(?<unit>[dwmy])(ays?|eeks?|onths?|ears?|o|k|r)?$/i) ?? visit.match(/^(?<unit>[dwmy])(ay|eek|onth|ear)? ?(?<count>\d+)$/i);
+  if (span) return `2 ${Math.round(span.groups.count * DAYS[span.groups.unit.toLowerCase()])}`;
+  return `${/^scr/i.test(visit) ? 0 : /^(base|bl\b|enrol|initial)/i.test(visit) ? 1 : 2} ${yearFirst(visit)}`;
+}
+
+/** Only a cell's first drawing is printed, and that must not be a cover or a blank page. */
+const worth = (drawing) =>
+  Object.values(drawing.finals).some(({ score }) => score !== null) ? 2 : Number(drawing.state !== "rated" && drawing.pictures.includes("plain"));
+
 export async function personView(name) {
   const drawings = await api("GET", "participant", { name });
   const visitOf = (drawing) => drawing.visit ?? drawing.added_at.slice(0, 10);
-  const visits = [...new Set(drawings.map(visitOf))].sort((a, b) => yearFirst(a).localeCompare(yearFirst(b), undefined, { numeric: true }));
+  const visits = [...new Set(drawings.map(visitOf))].sort((a, b) => inOrder(a).localeCompare(inOrder(b), undefined, { numeric: true }));
   const tests = Object.keys(study.tests).filter((test) => drawings.some((drawing) => drawing.test === test));
   const earlier = (index) => ({ className: index < visits.length - PRINTED_VISITS ? "unprinted" : "" });
-  const cells = (test, visit) => drawings.filter((d) => d.test === test && visitOf(d) === visit).reverse().map(cell);
+  const cells = (test, visit) => drawings.filter((d) => d.test === test && visitOf(d) === visit).reverse().sort((a, b) => worth(b) - worth(a)).map(cell);
 
   async function remove() {
     if (prompt("This removes every drawing, score and rating of this participant, for good. Type their identifier to go on.") !== name) return;
@@ -66,5 +79,5 @@ export async function personView(name) {
       tests.map((test) => h("tr", {}, visits.map((visit, index) => h("td", earlier(index), cells(test, visit))))))),
     h("p", { className: "notice" }, h("b", {}, "This is a scoring aid, not a diagnosis. "),
       `cogdraw ${study.version}, ${new Date().toLocaleDateString(undefined, { dateStyle: "long" })}. `,
-      h("span", { className: "printed" }, `It shows the latest drawing of each test at up to ${PRINTED_VISITS} visits.`)));
+      h("span", { className: "printed" }, `It shows the latest scored drawing of each test at up to ${PRINTED_VISITS} visits.`)));
 }

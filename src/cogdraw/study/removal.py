@@ -1,0 +1,54 @@
+"""Take drawings out of a study for good. Their data is overwritten in the file, and only a hash of each stays."""
+
+import hashlib
+import json
+from collections.abc import Sequence
+from dataclasses import astuple
+
+from cogdraw.errors import UsageError
+from cogdraw.study.database import Study, changing
+from cogdraw.study.identity import Identity
+
+
+def _fingerprints(identity: Identity) -> tuple[str, str]:
+    """Of this drawing, and of its page in any test and any folder."""
+    drawing, page = (
+        hashlib.sha256(json.dumps(facts).encode()).hexdigest()
+        for facts in (astuple(identity), (identity.content, identity.page))
+    )
+    return drawing, page
+
+
+def was_removed(study: Study, identity: Identity) -> bool:
+    found = study.execute("SELECT 1 FROM removal WHERE fingerprint IN (?, ?)", _fingerprints(identity))
+    return found.fetchone() is not None
+
+
+def _remove(study: Study, condition: str, values: Sequence[object], whole_page: bool) -> int:
+    rows = study.execute(
+        f"DELETE FROM drawing WHERE {condition} RETURNING test, path, page, content, state", values
+    ).fetchall()
+    for *identity, state in rows:
+        if state != "error":  # All empty files have one content.
+            fingerprint = _fingerprints(Identity(*identity))[whole_page]
+            study.execute("INSERT OR IGNORE INTO removal VALUES (?)", [fingerprint])
+    return len(rows)
+
+
+def remove_drawing(study: Study, number: int) -> None:
+    with changing(study):
+        if not _remove(study, "id = ?", [number], whole_page=False):
+            raise UsageError(f"the study has no drawing {number}")
+
+
+def remove_participant(study: Study, participant: str) -> int:
+    """Their drawings and links, and nobody's pages in files that are theirs alone, such as a cover. Returns how many."""
+    theirs_alone = "SELECT content, path FROM drawing WHERE participant = ?1 EXCEPT SELECT content, path FROM drawing WHERE participant != ?1"
+    with changing(study):
+        links = study.execute("DELETE FROM invitation WHERE participant = ?", [participant]).rowcount
+        count = _remove(
+            study, f"participant = ?1 OR (content, path) IN ({theirs_alone})", [participant], whole_page=True
+        )
+    if not count and not links:
+        raise UsageError(f"the study has no participant {participant!r}")
+    return count
