@@ -67,11 +67,8 @@ def _run(
     splits = make_splits(samples[np.flatnonzero(~is_real)], "50/25/25", None, 0)
     splits = [replace(split, test=np.append(split.test, np.flatnonzero(is_real))) for split in splits]
     work = Workspace(scorer, "shulman", 0, scratch, lambda line: print(line, file=sys.stderr))
-    found = dict(
-        zip(
-            specs, (tested.outcomes for tested in cross_validate(methods, samples, splits, work)), strict=True
-        )
-    )
+    tested = cross_validate(methods, samples, splits, work)
+    found = {spec: one.outcomes for spec, one in zip(specs, tested, strict=True)}
     found[BUILT_IN] = outcomes.of_rubric(samples, [split.test for split in splits], scorer, "shulman", rule)
     named = rows | {"Default method (ordinal)": "ordinal", "Built-in reader, untrained": BUILT_IN}
     return {
@@ -92,11 +89,8 @@ def _print(title: str, names: list[str], results: dict[str, tuple[Tested, Tested
     print(
         f"\n{title} (ANOVA p = {comparison.anova_p:.2g}; t and F: the first row is more accurate, less variable)\n"
     )
-    print(
-        "| Method | Accuracy | F1 | Precision | Recall | p (t) | p (F) | Accuracy on real clocks |\n"
-        + "|---" * 8
-        + "|"
-    )
+    print("| Method | Accuracy | F1 | Precision | Recall | p (t) | p (F) | Accuracy on real clocks |")
+    print("|---" * 8 + "|")
     for name in [*names, *list(results)[-2:]] if "Table 1" not in title else names:
         own, real = results[name]
         figures = [own.by_split[measure] for measure in ("accuracy", "f1", "precision", "recall")] + [
@@ -105,12 +99,8 @@ def _print(title: str, names: list[str], results: dict[str, tuple[Tested, Tested
         cells = [f"{values.mean():.3f} ± {values.std(ddof=1):.3f}" for values in figures]
         contrast = contrasts.get(name)
         tests = (contrast.p_more_accurate, contrast.p_more_consistent) if contrast else (None, None)
-        print(
-            "| "
-            + " | ".join([name, *cells[:4], *("" if p is None else f"{p:.3f}" for p in tests), cells[4]])
-            + " |",
-            flush=True,
-        )
+        row = [name, *cells[:4], *("" if p is None else f"{p:.3f}" for p in tests), cells[4]]
+        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def main() -> None:
