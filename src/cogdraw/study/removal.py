@@ -43,8 +43,8 @@ def remove_drawing(study: Study, number: int) -> None:
 
 def remove_participant(study: Study, participant: str) -> int:
     """Their drawings and links, and nobody's pages in files that are theirs alone, such as a cover. Returns how many."""
-    theirs_alone = "SELECT content, path FROM drawing WHERE participant = ?1 "
-        "EXCEPT SELECT content, path FROM drawing WHERE participant != ?1"
+    files = "SELECT content, path FROM drawing WHERE participant"
+    theirs_alone = f"{files} = ?1 EXCEPT {files} != ?1"
     with changing(study):
         links = study.execute("DELETE FROM invitation WHERE participant = ?", [participant]).rowcount
         count = _remove(
