@@ -3,8 +3,15 @@
 import argparse
 from pathlib import Path
 
+import numpy as np
+from numpy.random import Generator
+
 import cogdraw
 from cogdraw.clock.result import ClockResult
+from cogdraw.clock.simulation.drawing import draw_clock
+from cogdraw.clock.simulation.plan import Plan, dial
+from cogdraw.simulation import paper
+from cogdraw.simulation.digits import Digits
 from validation import invariance
 from validation.figures import Labels, balanced_accuracy, plain_pentagons, proportion, scored
 
@@ -20,6 +27,28 @@ def _shulman_wrong(labels: Labels, result: ClockResult) -> bool:
     if not labels.get("shulman"):
         return False
     return result.shulman is None or max(3, int(labels["shulman"])) != max(3, result.shulman)
+
+
+def _slipped(rng: Generator, slip: str) -> list[int]:
+    values, place = list(range(1, 13)), int(rng.integers(12))
+    return {
+        "13 added": [*values, 13],
+        "one repeated": values[: place + 1] + values[place:],
+        "one skipped": values[:place] + values[place + 1 :],
+        "one wrong": [*values[:place], values[place - 7], *values[place + 1 :]],
+    }[slip]
+
+
+def _single_slips() -> None:
+    """Real clocks with just one such slip are few, and it is the easiest fault to overlook."""
+    digits = Digits()
+    for slip in ("13 added", "one repeated", "one skipped", "one wrong"):
+        passed = []
+        for rng in map(np.random.default_rng, range(1000, 1200)):
+            plan = Plan(numerals=dial(_slipped(rng, slip)), mess=rng.uniform(0.1, 0.6))
+            result = cogdraw.score("clock", paper.cropped(draw_clock(rng, plan, digits).strokes))
+            passed.append(result.status == "ok" and result.moca_numbers == 1)
+        proportion(f"Simulated, {slip}: ok with the point", passed)
 
 
 def main() -> None:
@@ -54,6 +83,7 @@ def main() -> None:
     proportion("Other drawings sent to review", [result.status == "review" for _, result in others], "all")
     formats = list(cogdraw.score_files("clock", arguments.data / "image-formats"))
     proportion("Format samples read, and sent to review", [r.status == "review" for r in formats], "all")
+    _single_slips()
 
     for row, result in pooled + graded if arguments.list else ():
         wrong_ = _moca_wrong(row, result) or _shulman_wrong(row, result)

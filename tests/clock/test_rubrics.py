@@ -66,6 +66,10 @@ CASES = {
         "2 101 0 224",
     ),
     "no ordered ring": ({"numerals": numerals([0, 2, 0, 0, 5, 0, 0, 0, 0, 0, 11, 12])}, "1 101 0 224"),
+    "no ordered ring of numerals": (
+        {"numerals": tuple(replace(n, legibility=0.3) for n in numerals())},
+        "1 111 2 244",
+    ),
     "there are no numerals": ({"numerals": (), "hands": ()}, "0 100 0 200"),
     "the numerals are outside": ({"numerals": numerals(reach=lambda hour: 1.2)}, "4 111 2 244"),
     "5 is outside the face": (

@@ -65,6 +65,13 @@ def test_the_same_drawing_gets_the_same_score(tmp_path, condition):
     assert (result.status, result.shulman, result.moca_clock, result.message) == ("ok", 2, 2, "8 is missing")
 
 
+def test_one_extra_numeral_is_rarely_passed_as_ok():
+    results = [
+        cogdraw.score("clock", clock(seed, numerals=dial(list(range(1, 14))), mess=0.5)) for seed in range(40)
+    ]
+    assert sum((result.status, result.moca_numbers) == ("ok", 1) for result in results) <= 1
+
+
 def test_another_time():
     drawing = clock(hands=(PlannedHand(250, 0.5), PlannedHand(120, 0.8)))
     assert cogdraw.score("clock", drawing, time="8:20").moca_hands == 1
@@ -100,9 +107,17 @@ def test_another_drawing_is_reviewed_with_the_lowest_score():
     assert (result.status, result.shulman) == ("review", 0)
 
 
-def test_a_hand_on_the_edge_of_a_tolerance_is_reviewed(tmp_path):
-    ratio = cogdraw.score("clock", clock()).hand_length_ratio
-    (tmp_path / "site.toml").write_text(f"[clock]\nshorter_hand_ratio = {ratio}\n")
+@pytest.mark.parametrize(
+    ("column", "tolerance"),
+    [
+        ("hand_length_ratio", "shorter_hand_ratio"),
+        ("numerals_unevenness_deg", "uneven_spacing_deg"),
+        ("numerals_off_centre_pct", "ring_off_centre_pct"),
+    ],
+)
+def test_a_measure_on_the_edge_of_a_tolerance_is_reviewed(tmp_path, column, tolerance):
+    measured = getattr(cogdraw.score("clock", clock()), column)
+    (tmp_path / "site.toml").write_text(f"[clock]\n{tolerance} = {measured}\n")
     result = cogdraw.score("clock", clock(), tolerances=tmp_path / "site.toml")
     assert result.status == "review"
     assert "borderline" in result.message

@@ -24,10 +24,11 @@ def test_the_simulator_is_seeded():
 
 def test_pen_digits_are_turned_the_right_way_up(tmp_path):
     (tmp_path / "pendigits-orig.tra").write_text(
-        '.SEGMENT DIGIT 0 ? "7"\n.PEN_DOWN\n0 90\n60 90\n20 0\n.PEN_UP\n'
+        '.SEGMENT DIGIT 0 ? "7"\n' + 3 * ".PEN_DOWN\n0 90\n60 90\n20 0\n.PEN_UP\n"
     )
     digits, rng = Digits(tmp_path), np.random.default_rng(0)
-    (stroke,) = next(glyph for _ in range(50) if len((glyph := digits.glyph(rng, "7", 0))[0]) == 28)
+    # No built-in form has three strokes.
+    stroke, _, _ = next(glyph for _ in range(50) if len(glyph := digits.glyph(rng, "7", 0)) == 3)
     assert (stroke[0].imag, stroke[-1].imag) == pytest.approx((-0.5, 0.5))
     with pytest.raises(UsageError, match="pendigits"):
         Digits(tmp_path / "elsewhere")

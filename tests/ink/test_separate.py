@@ -6,7 +6,7 @@ from cogdraw.geometry import Box
 from cogdraw.ink.frame import Frame
 from cogdraw.ink.separate import MARK_LEVEL, separate
 from cogdraw.inputs.raster import page_of_array
-from cogdraw.simulation import paper
+from cogdraw.simulation import clutter, paper
 from tests.drawings import clock
 
 
@@ -18,6 +18,12 @@ def test_the_strokes_and_only_the_strokes_are_ink(medium, seed):
     near_strokes = cv2.erode(drawing, np.ones((9, 9), np.uint8)) < 255
     assert (ink[drawing < 30] > MARK_LEVEL).mean() > 0.95
     assert ink[~near_strokes].sum() < 0.06 * ink.sum()
+
+
+@pytest.mark.parametrize("pen_px", [1, 4, 10])
+def test_light_strokes_of_any_width_are_known_on_a_dark_page(pen_px):
+    drawing = paper.cropped(clutter.polygons(np.random.default_rng(0)), 400, pen_px)
+    assert np.array_equal(separate(page_of_array(255 - drawing)).grey, drawing)
 
 
 def test_a_dim_page_is_not_taken_for_light_on_dark():

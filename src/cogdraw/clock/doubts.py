@@ -8,7 +8,7 @@ import numpy as np
 
 from cogdraw.clock.face import before_gaps, roughness_pct
 from cogdraw.clock.measures import Measures
-from cogdraw.clock.parts import Numeral
+from cogdraw.clock.parts import Numeral, Parts
 from cogdraw.clock.reader import Reading
 from cogdraw.clock.rubrics import minicog, moca, shulman
 from cogdraw.clock.rubrics.faults import Faults, find_faults, place_name
@@ -27,6 +27,8 @@ _SOME_STRAY_INK_PCT = 7
 #: Fewer page pixels than this to a numeral's height, and a 3 cannot be told from an 8.
 _LEGIBLE_PX = 7
 _GAP_DEG = 12
+#: In radii: about half an arrowhead.
+_HIDDEN_TIP = 0.06
 _BENT_WAVER_PCT = 1.2
 #: What tracing leaves on a printed line, and the picture's pixels add to that.
 _PRINTED_ROUGHNESS_PCT, _PIXEL_ROUGHNESS_PX = 0.032, 0.05
@@ -38,8 +40,13 @@ _SLACK = {
     "face_distortion_pct": 0.6,
     "printed_face_waver_pct": -0.08,
     "misplaced_numeral_deg": 5,
-    "hour_hand_error": 0.1,
-    "minute_hand_error": 0.08,
+    # Many ordinary clocks lie near the next five, so these are only half of what a change of pen, paper or
+    # camera moves them by in 19 cases of 20: just enough that two pictures rarely fall clear on opposite sides.
+    "uneven_spacing_deg": 0.35,
+    "displaced_numeral_deg": 1.1,
+    "ring_off_centre_pct": 0.75,
+    "hour_hand_error": 0.03,
+    "minute_hand_error": 0.03,
     "shorter_hand_ratio": 0.03,
     "reversed_hand_ratio": 0.035,
     "hands_apart_pct": 4,
@@ -53,9 +60,19 @@ def _shifted(limits: Tolerances, direction: int) -> Tolerances:
     return replace(limits, **{name: getattr(limits, name) + direction * _SLACK[name] for name in names})
 
 
-def borderline(measures: Measures, time: Time, limits: Tolerances) -> Iterator[str]:
+def _with_hidden_tip(parts: Parts, measures: Measures) -> Measures:
+    """The longer hand may go on under a numeral that it runs into."""
+    ratio, hands = measures.hands.length_ratio, parts.hands
+    if ratio is None or all(abs(hands[-1].tip - n.centre) > 0.7 * n.height for n in parts.numerals):
+        return measures
+    ratio *= hands[-1].length / (hands[-1].length + _HIDDEN_TIP)
+    return replace(measures, hands=replace(measures.hands, length_ratio=ratio))
+
+
+def borderline(parts: Parts, measures: Measures, time: Time, limits: Tolerances) -> Iterator[str]:
     """Where the drawing was read well, and lies too near a rule's limit."""
-    strict, lenient = (find_faults(measures, time, _shifted(limits, direction)) for direction in (-1, 1))
+    strict = find_faults(measures, time, _shifted(limits, -1))
+    lenient = find_faults(_with_hidden_tip(parts, measures), time, _shifted(limits, 1))
     reasons: dict[str, None] = {}
     for rubric in (moca.contour, moca.numbers, moca.hands, minicog.minicog, shulman.shulman):
         low, high = rubric(strict), rubric(lenient)

@@ -17,6 +17,8 @@ _FREE_TILT_DEG = 20
 class NumeralMeasures:
     found: int
     in_sequence: int
+    #: About how many of those can be made out by themselves, and are not scrawls taken for what belongs there.
+    legible: int
     missing: tuple[int, ...]
     #: Each value once for every time it appears after the first.
     repeated: tuple[int, ...]
@@ -102,6 +104,7 @@ def _numerals(parts: Parts) -> NumeralMeasures:
     return NumeralMeasures(
         found=len(numerals),
         in_sequence=len(ring),
+        legible=round(parts.legible),
         missing=tuple(hour for hour in range(1, 13) if hour not in counts),
         repeated=tuple(sorted(v for v in (counts - Counter(set(counts))).elements() if 1 <= v <= 12)),
         foreign=tuple(sorted(value for value in counts if not 1 <= value <= 12)),

@@ -15,7 +15,7 @@ from cogdraw.geometry import Box, Floats, Points, bearing, signed
 
 #: Weaker peaks are ignored. Those above it are weighed, and most are then dismissed.
 _FAINTEST_PEAK = 0.06
-_SURE = 0.5
+_SURE, _POSSIBLE_EXTRA = 0.5, 0.4
 #: A figure this far beyond the face, when the numerals are inside it, is someone's note.
 _BEYOND_FACE = 1.22
 #: How far, in radii, the end of a hand may be moved to a hand's tail that was seen there.
@@ -114,6 +114,11 @@ def _numerals(
         for index, value in enumerate(ring.values)
         if value is not None
     )
+    # What the ring dismisses is nearly always a piece of a neighbour. One that stands clear may be an extra.
+    read, heights = np.array([value is not None for value in ring.values], bool), np.abs(upward)
+    apart = (np.abs(centres[:, None] - centres[read]) > (heights[:, None] + heights[read]) / 2).all(1)
+    if len(extras := centres[apart & ~read & (presence[order] > _POSSIBLE_EXTRA)]):
+        return numerals, ring.anticlockwise, 0.0, complex(extras[0])
     weakest = None if ring.weakest is None else complex(centres[ring.weakest])
     return numerals, ring.anticlockwise, ring.margin, weakest
 

@@ -145,7 +145,7 @@ class ClockScorer(Scorer):
         doubts = [
             *of_the_picture(best.reading, faults, ink),
             *doubts,
-            *borderline(measures, self.time, self.tolerances),
+            *borderline(best.reading.parts, measures, self.time, self.tolerances),
         ]
         clocks = 1 + sum(other.is_attempt for other in sightings[1:])
         if clocks > 1:

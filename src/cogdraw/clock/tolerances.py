@@ -28,7 +28,7 @@ class Tolerances:
     ring_off_centre_pct: float = 10
     #: A numeral this far from its place is not in about the right quadrant.
     misplaced_numeral_deg: float = 45
-    #: With fewer numerals than this in sequence, no ordered ring is left.
+    #: With fewer numerals than this legible and in sequence, no ordered ring is left.
     ordered_ring_numerals: float = 6
     #: Nor is one left when three or more are missing and the steps between the rest are this uneven.
     scattered_spacing_deg: float = 20

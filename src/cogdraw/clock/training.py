@@ -12,5 +12,5 @@ if __name__ == "__main__":
         CLOCK,
         lambda folder: partial(clock_example, digits=Digits(folder)),
         "the folder with pendigits-orig.tra and pendigits-orig.tes",
-        steps=18_000,
+        steps=24_000,
     )

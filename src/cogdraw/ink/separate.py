@@ -36,8 +36,8 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     """Strokes are whatever stands out from its surroundings; a dark page alone may only be dimly lit."""
     if cv2.mean(_sampled(grey, _SURVEY_PX))[0] > 170:
         return False
-    small = _sampled(grey, 256)
-    around = cv2.medianBlur(small, 5)
+    small = _sampled(grey, 128)
+    around = cv2.medianBlur(small, 9)  # Wider than twice the thickest pen.
     lighter, darker = cv2.subtract(small, around), cv2.subtract(around, small)
     # Judged where the surroundings are typical of the page's middle, which leaves out a desk's grain.
     height, width = around.shape

@@ -37,7 +37,7 @@ def of_the_page(parts: Parts, ink: Ink, limits: Tolerances) -> Iterator[str]:
         yield "the figure looks machine-printed, so it may be the model and not a copy"
     if parts.other_attempts:
         yield f"there are {1 + len(parts.other_attempts)} attempts on the page, and the best was scored"
-    if len(copy.figures) == 1 and copy.figures[0].sides != 5 and parts.model is None:
+    if len(copy.figures) == 1 and copy.figures[0].pentagon_probability < _SURE_PASS and parts.model is None:
         yield "this may not be a copy of the pentagons"
     if copy.side_px < _SMALLEST_SIDE_PX:
         yield "the drawing is too small in this picture to be read with confidence"
@@ -81,7 +81,9 @@ def of_the_reading(copy: Attempt, stray_ink_pct: float, limits: Tolerances) -> I
         )
         if (by_geometry != by_class and lenient > 0) or (by_geometry and not by_class):
             yield "counting the corners one by one does not agree with the shapes as a whole"
-        if lenient > _SURE_FAIL and _corner_on_a_line(copy):
+        # The fifth side may be a stub that a person would not count.
+        one_too_many = all(f.sides == 5 for f in copy.figures) and copy.overlap and copy.overlap.sides == 5
+        if (lenient > _SURE_FAIL or one_too_many) and _corner_on_a_line(copy):
             yield "a corner lies on the other figure's side, so the overlap may have three sides or five"
         if 0 < copy.shared.area < _TINY_OVERLAP * copy.region.area and all(
             f.sides == 5 for f in copy.figures

@@ -1,9 +1,10 @@
 """From what the detector saw to figures traced on the ink."""
 
 import numpy as np
+import shapely
 
 from cogdraw.detector.detection import Detection
-from cogdraw.geometry import Floats, Pixels, Points, bearing, signed
+from cogdraw.geometry import Floats, Indices, Pixels, Points, bearing, signed, xy
 from cogdraw.pentagons.parts import Figure, Overlap
 from cogdraw.pentagons.trace import trace, widest_gap
 from cogdraw.pentagons.vocabulary import SIDES
@@ -25,6 +26,14 @@ def _rough_outline(centre: complex, rays: Points, corners: Points) -> Points:
         rays = rays[np.abs(signed(bearing(rays)[:, None] - bearing(corners - centre))).min(1) > 6]
     points = np.concatenate((centre + rays, corners))
     return points[np.argsort(bearing(points - centre))]
+
+
+def _completed(corners: Indices, outline: Points, sides: int) -> Indices:
+    """Two corners close together make one peak. The other is where the outline strays farthest from the rest."""
+    while 3 <= len(corners) < sides < SIDES[-1]:
+        polygon = shapely.linearrings(xy(outline[corners]))
+        corners = np.sort(np.append(corners, shapely.distance(shapely.points(xy(outline)), polygon).argmax()))
+    return corners
 
 
 def read_figures(detection: Detection, ink: Pixels) -> list[Figure]:
@@ -51,7 +60,7 @@ def read_figures(detection: Detection, ink: Pixels) -> list[Figure]:
         on_line = np.unique(np.abs(corners[chosen][:, None] - traced.outline).argmin(1))
         figure = Figure(
             outline=traced.outline,
-            corners=traced.outline[on_line],
+            corners=traced.outline[_completed(on_line, traced.outline, sides)],
             sides=sides,
             confidence=float(presence * probabilities.max()),
             pentagon_probability=float(presence * probabilities[SIDES.index(5)]),

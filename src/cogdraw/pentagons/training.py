@@ -8,4 +8,4 @@ from cogdraw.pentagons.vocabulary import PENTAGONS
 from cogdraw.simulation.digits import Digits
 
 if __name__ == "__main__":
-    rebuild(PENTAGONS, lambda _: partial(pentagons_example, digits=Digits()), None, steps=12_000)
+    rebuild(PENTAGONS, lambda _: partial(pentagons_example, digits=Digits()), None, steps=15_000)

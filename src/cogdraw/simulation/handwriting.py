@@ -7,7 +7,7 @@ from numpy.random import Generator
 
 from cogdraw.geometry import Box
 from cogdraw.simulation import pen
-from cogdraw.simulation.digits import Digits, Glyph
+from cogdraw.simulation.digits import CURLED, Digits, Glyph
 
 
 @dataclass(frozen=True)
@@ -23,7 +23,7 @@ class Writer:
 
     @classmethod
     def random(cls, rng: Generator, digits: Digits, mess: float) -> "Writer":
-        return cls(digits, mess, rng.normal(0.03, 0.14), rng.uniform(0.6, 1.15), rng.uniform(0.06, 0.3))
+        return cls(digits, mess, rng.normal(0.03, 0.14), rng.uniform(0.52, 1.12), rng.uniform(0.06, 0.3))
 
     def write(self, rng: Generator, text: str) -> Glyph:
         """The strokes of digits or Roman letters, about one unit high and centred on the origin."""
@@ -50,11 +50,20 @@ class Writer:
         mess = self.mess
         width = self.width * np.exp(rng.normal(0, 0.06 + 0.16 * mess))
         glyph = self.digits.glyph(rng, character, mess)
+        if character in CURLED and rng.random() < 0.1 + 0.2 * mess:
+            glyph = [pen.curled(rng, glyph[0], rng.uniform(0.15, 0.55)), *glyph[1:]]
+        if len(glyph) > 1 and rng.random() < 0.15 * mess:  # The pen stays down between strokes.
+            glyph = [np.concatenate(glyph)]
+        # A large head on a small foot, or the reverse.
+        top_heavy = rng.normal(0, 0.08 + 0.25 * mess)
+        glyph = [stroke * (1 - top_heavy * stroke.imag) + 0.25j * top_heavy for stroke in glyph]
         glyph = pen.warped(rng, glyph, 0.012 + 0.045 * mess, 1.5)
         strokes: Glyph = []
         for stroke in glyph:
             if len(glyph) > 1:
                 stroke = stroke + pen.scatter(rng, 0.05 * mess)
+            if rng.random() < 0.15 * mess:  # The pen lifts early, and a loop stays open.
+                stroke = pen.resample(stroke, 24)[: -int(rng.integers(1, 4))]
             if rng.random() < 0.3 * mess:  # A tablet samples a fast stroke into a few straight pieces.
                 stroke = pen.resample(stroke, int(rng.integers(9, 16)))
             if rng.random() < 0.35 * mess:  # The pen lands early.

@@ -97,6 +97,13 @@ def warped(rng: Generator, strokes: list[Points], amount: float, wavelength: flo
     return [points[end - len(stroke) : end] for stroke, end in zip(strokes, ends, strict=True)]
 
 
+def curled(rng: Generator, stroke: Points, length: float) -> Points:
+    """The stroke with a lead-in that winds clockwise into its start."""
+    back = stroke[0] - resample(stroke, 16)[1]
+    headings = np.exp(-1j * np.linspace(0, rng.uniform(1.2, 4.2), 7)[1:]) * back / (abs(back) + 1e-6)
+    return np.append(stroke[0] + (headings * length / 6).cumsum()[::-1], stroke)
+
+
 def with_gap(rng: Generator, stroke: Points, share: float) -> list[Points]:
     """The stroke with a stretch left out, where the pen skipped."""
     start = int(rng.uniform(0.05, 0.95 - share) * len(stroke))

@@ -186,9 +186,7 @@ def find_faults(measures: Measures, time: Time, limits: Tolerances) -> Faults:
             *_when(measures.spoke_length > limits.spoke_length, "spokes are drawn to place the numerals"),
         ),
         no_ordered_ring=(
-            *_when(
-                numerals.in_sequence < limits.ordered_ring_numerals, "no ordered ring of numerals is left"
-            ),
+            *_when(numerals.legible < limits.ordered_ring_numerals, "no ordered ring of numerals is left"),
             *_when(scattered, "several numerals are missing and the rest are scattered"),
             *_when(stray, "much of the drawing is stray marks"),
         ),

@@ -98,7 +98,7 @@ def draw_clock(rng: Generator, plan: Plan, digits: Digits) -> Drawing:
     mess = plan.mess
     writer = Writer.random(rng, digits, mess)
     rim, track = face.outlines(rng, plan.face, mess)
-    height = rng.uniform(0.15, 0.22 + 0.14 * mess) if rng.random() > 0.2 * mess else rng.uniform(0.08, 0.15)
+    height = rng.uniform(0.16, 0.24 + 0.13 * mess) if rng.random() > 0.2 * mess else rng.uniform(0.08, 0.15)
     if plan.roman or len(plan.numerals) > 14:
         height = min(height, 0.19)
     reach = 1 - height * rng.uniform(0.85 - 0.5 * mess, 1.15) - rng.uniform(0, 0.03 + 0.08 * mess)
@@ -111,7 +111,11 @@ def draw_clock(rng: Generator, plan: Plan, digits: Digits) -> Drawing:
     numerals: list[DrawnNumeral] = []
     for planned in plan.numerals:
         centre = complex(track.at(planned.bearing_deg) * reach * planned.reach + shift)
-        if any(abs(centre - other.centre) < max(0.13, 0.85 * height) for other in numerals):
+        # Side by side, numerals can stand closer than one above the other.
+        steps = (centre - other.centre for other in numerals)
+        if any(
+            abs(step) < 0.13 or abs(complex(1.25 * step.real, step.imag)) < 0.8 * height for step in steps
+        ):
             continue
         if rng.random() < 0.02 * mess**2:
             aside = centre * (1 - height * rng.uniform(1.1, 1.5)) + pen.scatter(rng, 0.04)

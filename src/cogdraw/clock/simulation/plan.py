@@ -8,6 +8,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cogdraw.clock.vocabulary import VALUES
+from cogdraw.geometry import signed
 from cogdraw.simulation import pen
 
 FaceKind = Literal["drawn", "printed", "open", "lobed", "boxy", "none"]
@@ -61,8 +62,8 @@ def _values(rng: Generator) -> list[int]:
     values = list(range(1, 13))
     kind = pen.pick(
         rng,
-        {"right": 8, "slips": 8, "shuffled": 68, "anticlockwise": 1.5, "beyond": 1.5, "minutes": 0.5}
-        | {"quarters": 2, "few": 3, "none": 3.5, "any": 4},
+        {"right": 8, "slips": 8, "shuffled": 68, "anticlockwise": 1.5, "beyond": 2, "minutes": 0.5}
+        | {"quarters": 2, "few": 3, "none": 3.5, "any": 6},
     )
     if kind == "slips":
         for _ in range(rng.integers(1, 4)):
@@ -100,6 +101,9 @@ def _numerals(rng: Generator, mess: float) -> tuple[PlannedNumeral, ...]:
             rng.normal(0, 3 + 6 * mess) / waves * np.sin(np.radians(waves * bearings) + rng.uniform(0, 7))
         )
     bearings += rng.normal(0, 1 + 2.8 * mess, len(even))
+    if rng.random() < 0.45 * mess:  # Running out of room, a few numerals run together.
+        from_there = signed(bearings - rng.uniform(60, 330))
+        bearings -= rng.uniform(0.3, 0.62) * from_there * np.exp(-((from_there / rng.uniform(45, 90)) ** 2))
     if layout == "crowded":
         bearings *= rng.uniform(0.5, 0.9)
     elif layout == "scattered":

@@ -37,7 +37,7 @@ class Manner:
             overshoot=rng.uniform(0.02, 0.08 + 0.2 * mess),
             gap=rng.uniform(0.03, 0.08 + 0.3 * mess),
             tremor=rng.uniform(0.004, 0.024) if rng.random() < 0.1 + 0.3 * mess else 0,
-            sketchy=rng.uniform(0.2, 1) if rng.random() < 0.3 * mess else 0,
+            sketchy=rng.uniform(0.2, 1) if rng.random() < 0.38 * mess else 0,
         )
 
 
@@ -101,6 +101,9 @@ def draw_figure(rng: Generator, shape: Shape, manner: Manner) -> DrawnFigure:
     for _ in range(int(manner.sketchy * count / 6)):
         piece = outline[(rng.integers(count) + np.arange(rng.integers(6, 16))) % count]
         strokes.append(_ending(rng, pen.retraced(rng, piece, side * rng.uniform(0.008, 0.035)), manner, side))
+    if shape.sides and rng.random() < 0.5 * manner.sketchy:  # A side drawn again, beside a first try.
+        first_try = outline[(rng.integers(shape.sides) * _PER_SIDE + np.arange(_PER_SIDE - 2)) % count]
+        strokes.append(first_try + np.linspace(0.3, 1, len(first_try)) * pen.scatter(rng, 0.09 * side))
     if manner.gap > 0.15 and rng.random() < 0.3:
         strokes += pen.with_gap(rng, strokes.pop(0), rng.uniform(0.01, 0.05))
     if manner.tremor:

@@ -30,7 +30,7 @@ _ARRANGEMENTS: dict[Arrangement, float] = {
 
 def _attempt(rng: Generator, mess: float) -> list[Shape]:
     sides = pen.pick(rng, _SIDE_ODDS), pen.pick(rng, _SIDE_ODDS)
-    if rng.random() < 0.09:
+    if rng.random() < 0.14:
         return shapes.leaning_pair(rng, (6, 6) if rng.random() < 0.4 else sides, mess)
     left, right = (shapes.irregular(rng, count, mess) for count in sides)
     if rng.random() < 0.07:
@@ -78,14 +78,14 @@ def _centre(polygon: BaseGeometry) -> complex:
 
 
 def _overlap_sides(one: Shape, other: Shape) -> int | None:
-    """None where a corner lies so near the other outline that people would count differently."""
-    if not (one.sides and other.sides):
-        return None
-    for shape, beside in ((one, other), (other, one)):
-        if shapely.distance(shapely.points(xy(shape.vertices)), beside.polygon.exterior).min() < 0.05:
-            return None
+    """Nobody counts a side shorter than the pen is wide. None where people would count differently."""
     shared = one.polygon.intersection(other.polygon)
-    return min(len(shared.exterior.coords) - 1, SIDES[-1]) if isinstance(shared, shapely.Polygon) else None
+    if not (one.sides and other.sides and isinstance(shared, shapely.Polygon)) or shared.is_empty:
+        return None
+    lengths = np.hypot(*np.diff(shared.exterior.coords, axis=0).T)
+    if ((lengths > 0.045) & (lengths < 0.09)).any():
+        return None
+    return min(int((lengths >= 0.09).sum()), SIDES[-1])
 
 
 def pentagons_example(rng: Generator, digits: Digits) -> Example:

@@ -50,7 +50,7 @@ def _countable(vertices: Points) -> bool:
     edges = np.roll(vertices, -1) - vertices
     turns = np.degrees(np.angle(np.roll(edges, -1) / edges))
     clear = (turns > 21) | (turns < -28)
-    return bool(clear.all() and turns.max() < 158 and np.abs(edges).min() > 0.27 * np.abs(edges).mean())
+    return bool(clear.all() and turns.max() < 162 and np.abs(edges).min() > 0.27 * np.abs(edges).mean())
 
 
 def irregular(rng: Generator, sides: int, mess: float, elongation: float = 1) -> Shape:
@@ -69,6 +69,13 @@ def irregular(rng: Generator, sides: int, mess: float, elongation: float = 1) ->
     return regular(count)
 
 
+def _snapped(one: Shape, other: Shape) -> list[Shape]:
+    """People often start a figure on a line that is already there, so the nearest corner is moved onto it."""
+    steps = np.asarray(shapely.shortest_line(shapely.points(xy(one.vertices)), other.polygon.exterior))
+    start, end = shapely.get_coordinates(steps[shapely.length(steps).argmin()])
+    return [one.moved(complex(*(end - start))), other]
+
+
 def pair(rng: Generator, left: Shape, right: Shape, arrangement: Arrangement, mess: float) -> list[Shape]:
     """Two shapes side by side, a corner of the left one pointing at the right one."""
     slip = 4 + 14 * mess
@@ -85,19 +92,20 @@ def pair(rng: Generator, left: Shape, right: Shape, arrangement: Arrangement, me
         "apart": -rng.uniform(0.05, 1.0),
     }[arrangement]
     reach = left.vertices.real.max() - right.vertices.real.min() - depth
-    return [left, right.moved(complex(reach, rng.normal(0, 0.05 + 0.16 * mess)))]
+    right = right.moved(complex(reach, rng.normal(0, 0.05 + 0.16 * mess)))
+    return _snapped(left, right) if arrangement == "deep" and rng.random() < 0.2 else [left, right]
 
 
 def leaning_pair(rng: Generator, sides: tuple[int, int], mess: float) -> list[Shape]:
     """Two long shapes that overlap at one end."""
     shapes = []
     for count, side in zip(sides, (-1, 1), strict=True):
-        elongation = rng.uniform(1.5, 3.6)
+        elongation = rng.uniform(1.5, 4.8)
         shape = irregular(rng, count, 0.6 * mess, elongation)
         if count == 6 and rng.random() < 0.7:  # Long flanks and short points.
             shape.vertices[[1, 2, 4, 5]] += 1j * shape.vertices[[1, 2, 4, 5]].imag * rng.uniform(0, 0.45)
-        pivot = shape.vertices[0] * rng.uniform(0.55, 0.95) - side * rng.uniform(0, 0.35)
+        pivot = shape.vertices[0] * rng.uniform(0.4, 0.95) - side * rng.uniform(0, 0.35)
         shapes.append(
-            shape.moved(-pivot).moved(factor=pen.turn(-side * rng.uniform(10, 40)) * rng.uniform(0.85, 1.15))
+            shape.moved(-pivot).moved(factor=pen.turn(-side * rng.uniform(6, 48)) * rng.uniform(0.85, 1.15))
         )
-    return shapes
+    return _snapped(*shapes) if rng.random() < 0.4 else shapes
