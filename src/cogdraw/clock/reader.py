@@ -81,6 +81,14 @@ def _placement(detection: Detection, rim: Rim | None, numerals: Points, turn_deg
     return Placement(centre, radius * complex(np.exp(-1j * np.radians(turn_deg))))
 
 
+def _stands_clear(
+    centre: complex, height: float, probabilities: Floats, numerals: tuple[Numeral, ...]
+) -> bool:
+    """What the ring dismisses is nearly always a piece of a neighbour, and most often a bare stroke."""
+    room = 0.5 if VALUES[probabilities.argmax()] in (1, 11) else 0.38
+    return all(abs(centre - other.centre) > room * (height + other.height) for other in numerals)
+
+
 def _numerals(
     detection: Detection, placement: Placement, face: Face | None, places: Points, presence: Floats
 ) -> tuple[tuple[Numeral, ...], bool, float, complex | None]:
@@ -114,11 +122,11 @@ def _numerals(
         for index, value in enumerate(ring.values)
         if value is not None
     )
-    # What the ring dismisses is nearly always a piece of a neighbour. One that stands clear may be an extra.
-    read, heights = np.array([value is not None for value in ring.values], bool), np.abs(upward)
-    apart = (np.abs(centres[:, None] - centres[read]) > (heights[:, None] + heights[read]) / 2).all(1)
-    if len(extras := centres[apart & ~read & (presence[order] > _POSSIBLE_EXTRA)]):
-        return numerals, ring.anticlockwise, 0.0, complex(extras[0])
+    for centre, up, odds, there, value in zip(
+        centres, upward, probabilities, presence[order], ring.values, strict=True
+    ):
+        if value is None and there > _POSSIBLE_EXTRA and _stands_clear(centre, abs(up), odds, numerals):
+            return numerals, ring.anticlockwise, 0.0, complex(centre)
     weakest = None if ring.weakest is None else complex(centres[ring.weakest])
     return numerals, ring.anticlockwise, ring.margin, weakest
 
