@@ -129,12 +129,13 @@ def test_an_unclear_unit_of_time_names_the_option(score):
         (SVC.replace("\n", "\n1 2 oops\n", 40).replace("1 2 oops\n", "", 39), "line 41"),
         (SVC[:9000] + SVC[9000:].replace(" 1 0 0 ", " 1 0 0 nan\n0 0 0 1 0 0 ", 1), "no usable pressure"),
         ("x,y,t\n", "no points"),
+        ("x,y,t\n1,2,3\n#DIV/0!,2,4\n", "line 3"),
         ('x,y,t\n1,2,"1,000"\n', "thousands or decimals"),
         (lines(X, Y, T, P, P, P), "6 columns"),
         (DIALECTS["pointer events"][:5000], "truncated"),
         (DIALECTS["InkML"][:5000], "truncated"),
     ],
-    ids=["cut", "text", "nan", "header only", "thousands", "unknown layout", "cut JSON", "cut InkML"],
+    ids=["cut", "text", "nan", "header only", "error cell", "thousands", "unknown layout", "cut JSON", "cut InkML"],
 )
 def test_a_bad_recording_names_its_cause(score, content, cause):
     result = score(content)

@@ -109,8 +109,9 @@ def _numbers(text: str, shape: _Shape, columns: list[int] | None) -> Floats:
     if not any(map(str.strip, filled)):
         raise InputError("the recording has no points. Record or export it again")
     try:
-        # A bare # may start a spreadsheet's error, which is no comment.
-        return np.loadtxt(filled, comments="# ", delimiter=shape.separator, usecols=columns, ndmin=2)
+        # A bare # may start a spreadsheet's error, which is no comment. Looking for a longer mark is slow.
+        comments = "# " if "#" in text else None
+        return np.loadtxt(filled, comments=comments, delimiter=shape.separator, usecols=columns, ndmin=2)
     except ValueError as error:
         width = len(next(filter(str.strip, filled)).split(shape.separator))
         for number, line in enumerate(lines, shape.start + 1):
