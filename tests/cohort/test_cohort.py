@@ -173,8 +173,8 @@ def test_a_study_is_joined_by_visit_and_must_agree_on_whose_a_file_is(table, tmp
 @pytest.mark.parametrize(
     ("slip", "cause"),
     [
-        ({"age": 999}, "age 999 is not between"),
-        ({"education": -99}, "education -99 is not between"),
+        ({"age": 999}, "age '999' is not between"),
+        ({"education": -99}, "education '-99' is not between"),
         ({"visit_date": "1912-12-16"}, "Correct an age or a date"),
         ({"age": 18}, "Correct an age or a date"),
     ],

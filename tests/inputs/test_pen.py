@@ -40,6 +40,7 @@ DIALECTS = {
     "SVC in seconds": lines(X, Y, T / 1000, DOWN, ZERO, ZERO, P / 1023),
     "microseconds, y down": lines(X, -Y, T * 1000, P),
     "spaces after commas": lines(X, Y, T, P, separator=", ", header="x, y, time, pressure\n"),
+    "comments": lines(X, Y, T, P, header="x y t p\n#stroke 1\n#\n"),
     "time first": lines(T, X, Y, P, separator=","),
     "spirals": lines(X, -Y, ZERO, P, ZERO + 900, T, ZERO, separator=";"),
     "T X Y P": lines(T, X, -Y, P, separator="\t", header="T\tX\tY\tP\n"),
@@ -135,7 +136,17 @@ def test_an_unclear_unit_of_time_names_the_option(score):
         (DIALECTS["pointer events"][:5000], "truncated"),
         (DIALECTS["InkML"][:5000], "truncated"),
     ],
-    ids=["cut", "text", "nan", "header only", "error cell", "thousands", "unknown layout", "cut JSON", "cut InkML"],
+    ids=[
+        "cut",
+        "text",
+        "nan",
+        "header only",
+        "error cell",
+        "thousands",
+        "unknown layout",
+        "cut JSON",
+        "cut InkML",
+    ],
 )
 def test_a_bad_recording_names_its_cause(score, content, cause):
     result = score(content)

@@ -86,6 +86,7 @@ def test_a_row_whose_file_is_missing_is_named(folder):
         ("file,label\n007.png,5\n007.png,4\n", "row 3.*another label"),
         ("file,label\n007.png,4.5\n", "'4.5' is not a whole number"),
         ("file,label\n007.png,5\na/twin.png,4?\n", "row 3: the label '4\\?'"),
+        ("file,label,age\n007.png,5,999\n", "age '999' is not between"),
         ("file,score\n007.png,5\n", "--label, from: file, score"),
         ("name,label\n007.png,5\n", "no header row"),
         ("file,label,Label\n007.png,5,4\n", "more than one column"),

@@ -79,3 +79,30 @@ def test_a_removed_participant_takes_their_cover_and_does_not_come_back(score, e
         "in/P2.tif 1 pentagons",
         "in/P2.tif 2 pentagons",
     ]
+
+
+def test_a_restored_scan_is_current_again_and_stays_so_in_another_folder(score, exported, tmp_path, cli):
+    (tmp_path / "in" / "P2.tif").unlink()
+    for seed in (5, 6, 5):
+        save(clock(seed), tmp_path / "in" / "P1.tif")
+        score("--pattern", "{participant}")
+    (tmp_path / "in").rename(tmp_path / "done")
+    cli("score", "clock", "done", "--study", "s.cogdraw")
+    assert exported("file", "replaced_by") == ["done/P1.tif ", "in/P1.tif 1"]
+
+
+def test_names_that_were_off_by_one_are_put_right_by_renaming(score, exported, tmp_path):
+    score("--pattern", "{participant}", "--page", 2)
+    for old, new in (("P2", "P3"), ("P1", "P2")):
+        (tmp_path / "in" / f"{old}.tif").rename(tmp_path / "in" / f"{new}.tif")
+    score("--pattern", "{participant}", "--page", 2)
+    assert exported("participant", "replaced_by") == ["P2 ", "P3 "]
+
+
+def test_moving_the_folder_undoes_no_correction_or_removal(score, exported, tmp_path, cli):
+    (tmp_path / "who.csv").write_text("file,participant\nP1.tif,P7\nP2.tif,P2\n")
+    score("--participants", "who.csv", "--page", 2)
+    cli("remove", "s.cogdraw", "--drawing", 2, "--yes")
+    (tmp_path / "in").rename(tmp_path / "done")
+    cli("score", "clock", "done", "--study", "s.cogdraw", "--pattern", "{participant}", "--page", 2)
+    assert exported("file", "participant") == ["done/P1.tif P7"]

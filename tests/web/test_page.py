@@ -191,7 +191,7 @@ def test_a_dropped_file_and_a_photo_are_scored_and_can_be_removed(page, client, 
         ["2", "10"],
         ["25.03.2014", "01.02.2015"],
         ["3/25/2014", "2/1/2015"],
-        ["Baseline", "6 months", "1 year", "M18"],
+        ["Baseline", "6-month", "1 year", "1.5 years", "M24"],
     ],
 )
 def test_visits_are_shown_in_their_order(page, tmp_path, visits):

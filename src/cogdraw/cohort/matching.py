@@ -45,7 +45,10 @@ def matched(scores: Table, people: Table) -> list[tuple[Hashable, Row | None]]:
             ((key, row and row.number), row) for key, row in zip(keys, _by_visit(scores, people), strict=True)
         ]
     rows = rows_for(people, keys)[0]
-    for key, score in dict(zip(keys, scores.rows, strict=True)).items():
+    current = {
+        key: row for key, row in zip(keys, scores.rows, strict=True) if not row.cells.get("replaced_by")
+    }
+    for key, score in current.items():
         one, other = score.cells.get("participant"), key in rows and rows[key].cells["participant"]
         if one and other and _plain(one) != _plain(other):
             raise UsageError(

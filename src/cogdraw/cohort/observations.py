@@ -134,7 +134,9 @@ def observe(scores: Table, people: People, measure: str, test: str | None = None
         raise UsageError(f"{scores.path} has no column called {measure}. It has: {', '.join(scores.columns)}")
     own = _of_its_test(of_test(scores, test), measure)
     matches = matched(own, people.table)
-    latest = {key: row for row, (key, _) in zip(own.rows, matches, strict=True)}
+    latest = {
+        key: row for row, (key, _) in zip(own.rows, matches, strict=True) if not row.cells.get("replaced_by")
+    }
     values = cells.numbers(own, f"final_{measure}" if f"final_{measure}" in own.columns else measure)
     left_out = Counter({"another test": len(scores.rows) - len(own.rows)})
     used = []
@@ -143,8 +145,11 @@ def observe(scores: Table, people: People, measure: str, test: str | None = None
             left_out["not in the participants' table"] += 1
             continue
         visit = people.visits[listed.number]
+        if row.cells.get("replaced_by"):
+            left_out["replaced by a later scan"] += 1
+            continue
         if row is not latest[key]:
-            # A study keeps a file's earlier scan too.
+            # A study that has not been changed since schema 1 does not mark its earlier scans.
             if "drawing" not in row.cells or any(
                 row.cells.get(n) != latest[key].cells.get(n) for n in ("participant", "visit")
             ):

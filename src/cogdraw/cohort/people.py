@@ -16,7 +16,7 @@ _SEXES = dict.fromkeys(("f", "female", "w", "woman", "women"), "female") | dict.
 )
 _DAYS_A_YEAR = 365.25
 _MAX_LEVELS = 8
-_MOST_YEARS = {"age": 125, "education": 40}
+_LONGEST_EDUCATION = 40
 #: Ages are often rounded, and more than this between the ages and the dates is a slip.
 _AGE_SLACK_YEARS = 2.5
 
@@ -97,7 +97,7 @@ def _check_ages(table: Table, visits: Sequence[int], ages: Sequence[float], time
     repeated = len({ages[index] for index in visits}) == 1
     for index in visits[1:]:
         by_dates = ages[visits[0]] + times[index] - times[visits[0]]
-        if by_dates > _MOST_YEARS["age"] or (not repeated and abs(by_dates - ages[index]) > _AGE_SLACK_YEARS):
+        if by_dates > cells.OLDEST or (not repeated and abs(by_dates - ages[index]) > _AGE_SLACK_YEARS):
             raise UsageError(
                 f"{table.path}, row {table.rows[index].number}: the age is {ages[index]:g}, and would be {by_dates:.0f} "
                 f"by the time since row {table.rows[visits[0]].number}. Correct an age or a date"
@@ -108,25 +108,20 @@ def read_people(
     path: Path, mapping: Mapping[str, str], extra: Sequence[str], order: cells.DateOrder | None
 ) -> People:
     table = _renamed(path, {column_key(name): column_key(source) for name, source in mapping.items()})
-    values, meanings = {"age": cells.numbers(table, "age")}, {}
+    values, meanings = {"age": cells.years(table, "age")}, {}
     for column in dict.fromkeys(("sex", "education", *map(column_key, extra))):
         if column not in table.columns or column == "lag":
             raise UsageError(
                 f"{path} has no column {column} to use as a covariate. It has {', '.join(table.columns)}"
             )
         numeric = sum(row.cells[column].lstrip("+-.,")[:1].isdigit() for row in table.rows) > 0
-        if column != "sex" and (numeric or column == "education"):
+        if column == "education":
+            values[column] = cells.years(table, column, _LONGEST_EDUCATION)
+        elif column != "sex" and numeric:
             values[column] = cells.numbers(table, column)
         else:
             for term, (coded, meaning) in _categories(table, column).items():
                 values[term], meanings[term] = coded, meaning
-    for column, most in _MOST_YEARS.items():
-        for row, value in zip(table.rows, values[column], strict=True):
-            if value < 0 or value > most:
-                raise UsageError(
-                    f"{path}, row {row.number}: {column} {row.cells[column]} is not between 0 and {most}. "
-                    "If it is a code for unknown, leave the cell empty"
-                )
     times, rows_of = _times(table, order), defaultdict(list)
     for index, row in enumerate(table.rows):
         rows_of[row.cells["participant"].casefold()].append(index)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from cogdraw.errors import UsageError
-from cogdraw.inputs.cells import numbers
+from cogdraw.inputs.cells import years
 from cogdraw.inputs.join import NamedFiles
 from cogdraw.inputs.table import read_table
 
@@ -15,7 +15,7 @@ def ages_in(path: Path, digest: str) -> dict[Path, float]:
     """By resolved path. Read once in each process for each content, which `digest` names."""
     table, files = read_table(path, ["file", "age"]), NamedFiles(path.parent)
     ages: dict[Path, float] = {}
-    for row, age in zip(table.rows, numbers(table, "age"), strict=True):
+    for row, age in zip(table.rows, years(table, "age"), strict=True):
         where = f"{path}, row {row.number}"
         found = None if math.isnan(age) else files.find(row.cells["file"], where)
         if found is not None and ages.setdefault(Path(found).resolve(), age) != age:

@@ -17,6 +17,7 @@ _YEAR_FIRST = re.compile(r"(\d{4})([./-]?)(\d{1,2})\2(\d{1,2})(?:[ T]\d\d?:\d\d.
 _WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
 #: Excel counts days from here, and shows the count if a cell loses its format.
 _EXCEL_EPOCH = date(1899, 12, 30)
+OLDEST = 125
 
 
 def is_blank(text: str) -> bool:
@@ -43,6 +44,17 @@ def numbers(table: Table, column: str) -> list[float]:
             found.append(math.inf)
         if math.isinf(found[-1]):
             raise UsageError(f"{_where(table, row, column)} is not a number. Correct it or leave it empty")
+    return found
+
+
+def years(table: Table, column: str, most: float = OLDEST) -> list[float]:
+    """Numbers, refusing the 999 or -1 that stands for unknown in many tables."""
+    found = numbers(table, column)
+    for row, value in zip(table.rows, found, strict=True):
+        if value < 0 or value > most:
+            raise UsageError(
+                f"{_where(table, row, column)} is not between 0 and {most}. If it means unknown, leave the cell empty"
+            )
     return found
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cogdraw.errors import InputError, UsageError
 from cogdraw.inputs import load
-from cogdraw.inputs.cells import is_blank, numbers
+from cogdraw.inputs.cells import is_blank, years
 from cogdraw.inputs.content import is_database
 from cogdraw.inputs.find import inputs_below
 from cogdraw.inputs.join import NamedFiles
@@ -95,7 +95,7 @@ def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
     column, files = _label_column(table, asked, usual), NamedFiles(path.parent)
     labelled = replace(table, rows=tuple(row for row in table.rows if not is_blank(row.cells[column])))
     labels = [parse_label(row.cells[column]) for row in labelled.rows]
-    ages = numbers(labelled, "age") if "age" in table.columns else [math.nan] * len(labels)
+    ages = years(labelled, "age") if "age" in table.columns else [math.nan] * len(labels)
     numbered = any(isinstance(label, int) for label in labels)
     items: dict[tuple[str, int], Item] = {}
     problems = []

@@ -17,7 +17,7 @@ from cogdraw.result import Result
 from cogdraw.scorer import Reader
 from cogdraw.study import changes, drawings, owners
 from cogdraw.study.database import Study, changing
-from cogdraw.study.identity import Identity, before_moving, find, follow_move
+from cogdraw.study.identity import Identity, before_moving, find, follow_move, note_current
 from cogdraw.study.removal import was_removed
 from cogdraw.study.sheets import Keeping
 from cogdraw.study.visits import Visits
@@ -76,17 +76,24 @@ def score_into(
             file=file, page=page, scores=known.scores, doubts=known.doubts, picture=picture, **known.fields
         )
 
+    def owner(file: str, page: int) -> owners.Owner:
+        return (visits and visits(file, page)) or (None, None)
+
+    def add(result: Result) -> str:
+        key, said = identity(result.file, result.page), owner(result.file, result.page)
+        earlier = follow_move(study, key, encodable(result.file))
+        if was_removed(study, key, said[0]) and find(study, key) is None:
+            return "removed"
+        number = changes.add_score(study, key, result, layout)
+        renamed = earlier != key.path and owner(earlier, result.page) != said
+        outcome = owners.complete(study, number, said, corrects or renamed)
+        note_current(study, number)
+        return outcome
+
     def save() -> None:
         with changing(study):
             for result in unsaved:
-                key = identity(result.file, result.page)
-                renamed = follow_move(study, key, encodable(result.file))
-                if was_removed(study, key) and find(study, key) is None:
-                    outcomes["removed"].append(result.file)
-                    continue
-                number = changes.add_score(study, key, result, layout)
-                said = (visits and visits(result.file, result.page)) or (None, None)
-                outcomes[owners.complete(study, number, said, corrects or renamed)].append(result.file)
+                outcomes[add(result)].append(result.file)
         unsaved.clear()
 
     unsaved: list[Result] = []

@@ -15,11 +15,6 @@ from cogdraw.study.final import Final, Rating, State, finals
 Scope = Literal["review", "disputed", "all"]
 #: Read at a time, so that a long export never keeps a writer waiting.
 _CHUNK = 500
-# Not of uploads, since a phone gives every photo one name.
-_LATER_SCAN = (
-    "SELECT max(l.id) FROM drawing l WHERE l.test = d.test AND l.path = d.path AND l.page = d.page AND +l.id > d.id "
-    "AND +l.participant = d.participant AND l.visit IS d.visit AND +l.state != 'error' AND d.path NOT LIKE 'upload:%'"
-)
 
 
 @dataclass(frozen=True)
@@ -65,7 +60,7 @@ def rated_scales(test: str) -> dict[str, tuple[int, ...]]:
 def drawings_where(study: Study, condition: str, values: Sequence[object] = ()) -> list[Drawing]:
     """`condition` is SQL of cogdraw's own over `drawing d`. Whatever a user gave goes in `values`."""
     rows = study.execute(
-        f"SELECT d.*, s.columns, s.reasons, s.settings, s.scored_at, ({_LATER_SCAN}) AS replaced_by FROM drawing d "
+        "SELECT d.*, s.columns, s.reasons, s.settings, s.scored_at FROM drawing d "
         f"JOIN score s ON s.id = (SELECT max(id) FROM score WHERE drawing = d.id) WHERE {condition}",
         values,
     ).fetchall()
@@ -96,7 +91,6 @@ def drawings_where(study: Study, condition: str, values: Sequence[object] = ()) 
         "visit",
         "instance",
         "added_at",
-        "replaced_by",
         "state",
         "settings",
         "scored_at",
@@ -107,6 +101,7 @@ def drawings_where(study: Study, condition: str, values: Sequence[object] = ()) 
         found.append(
             Drawing(
                 **{name: row[name] for name in plain},
+                replaced_by=dict(row).get("replaced_by"),  # Schema 1 lacks it.
                 fields={
                     name: tuple(v) if isinstance(v, list) else v
                     for name, v in json.loads(row["columns"]).items()

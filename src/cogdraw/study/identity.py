@@ -3,6 +3,7 @@
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
+from cogdraw.inputs.content import digest_of
 from cogdraw.study.database import Study
 from cogdraw.study.drawings import Drawing, drawings_where
 
@@ -21,22 +22,33 @@ def find(study: Study, identity: Identity) -> Drawing | None:
 
 
 def before_moving(study: Study, identity: Identity) -> Identity:
-    """Its identity under an earlier path, if the study has this page under one other path and that file is gone."""
+    """Its identity under an earlier path, if the study has this page under one other path which no longer has it."""
     paths = study.execute(
         "SELECT DISTINCT path FROM drawing WHERE content = ? AND page = ? AND state != 'error' LIMIT 2",
         [identity.content, identity.page],
     ).fetchall()
+    earlier = paths[0][0] if len(paths) == 1 else identity.path
     # Uploads and tablets' drawings have names and no paths.
-    gone = len(paths) == 1 and Path(paths[0][0]).is_absolute() and not Path(paths[0][0]).exists()
-    return replace(identity, path=paths[0][0]) if gone else identity
+    gone = earlier != identity.path and Path(earlier).is_absolute() and digest_of(earlier) != identity.content
+    return replace(identity, path=earlier) if gone else identity
 
 
-def follow_move(study: Study, identity: Identity, file: str) -> bool:
-    """Within `changing`. Whether the file had moved, in which case its drawings in every test go with it."""
+def follow_move(study: Study, identity: Identity, file: str) -> str:
+    """Within `changing`. Returns where the file was before. If it has moved, its drawings in every test go with it."""
     earlier = before_moving(study, identity)
     if earlier != identity:
         study.execute(
             "UPDATE drawing SET path = ?, file = ? WHERE content = ? AND page = ? AND path = ?",
             [identity.path, file, identity.content, identity.page, earlier.path],
         )
-    return earlier != identity
+    return earlier.path
+
+
+def note_current(study: Study, number: int) -> None:
+    """Within `changing`. This drawing is what its file now holds, so it replaces that file's others of the same visit."""
+    study.execute(
+        "UPDATE drawing SET replaced_by = nullif(d.id, drawing.id) FROM drawing d WHERE d.id = ? AND d.state != 'error' "
+        "AND (drawing.test, drawing.path, drawing.page) = (d.test, d.path, d.page) "
+        "AND +drawing.participant = d.participant AND drawing.visit IS d.visit",
+        [number],
+    )

@@ -36,7 +36,9 @@ def assign(study: Study, number: int, owner: Owner, by_hand: bool = False) -> No
         "visit": clean_name(owner[1], "visit"),
         "by_hand": by_hand,
     }
-    for one, *_ in _of_its_page(study, number):
+    for one, participant, visit, _ in _of_its_page(study, number):
+        if (participant, visit) != (names["who"], names["visit"]):
+            study.execute("UPDATE drawing SET replaced_by = NULL WHERE id = ?1 OR replaced_by = ?1", [one])
         study.execute(
             "UPDATE drawing SET participant = :who, visit = :visit, assigned_by_hand = :by_hand, instance = CASE "
             "WHEN participant IS :who THEN instance WHEN :who IS NOT NULL THEN (SELECT coalesce(max(instance), 0) + 1 "
@@ -51,10 +53,14 @@ def complete(
     """Within `changing`. Fills in what is not known. With `corrects` it replaces what is, unless a person gave that."""
     _, participant, visit, by_hand = _of_its_page(study, number)[0]
     pairs = (participant, said[0]), (visit, said[1])
-    differs, corrects = any(old and new and old != new for old, new in pairs), corrects and not by_hand
+    disowned = by_hand and said[0] and not participant
+    differs, corrects = (
+        disowned or any(old and new and old != new for old, new in pairs),
+        corrects and not by_hand,
+    )
     if corrects:
         participant, visit = said[0] or participant, said[1] or visit
-    elif not differs and not by_hand:
+    elif not differs:
         participant, visit = participant or said[0], visit or said[1]
     assign(study, number, (participant, visit), bool(by_hand))
     return "agrees" if not differs else "corrected" if corrects else "disagrees"

@@ -10,28 +10,33 @@ from cogdraw.study.database import Study, changing
 from cogdraw.study.identity import Identity
 
 
-def _fingerprints(identity: Identity) -> tuple[str, str]:
-    """Of this drawing, and of its page in any test and any folder."""
-    drawing, page = (
+def _fingerprints(identity: Identity, participant: str | None) -> list[str]:
+    """Of its page, wherever that turns up; and of this drawing, in its file or moved with its participant."""
+    page = identity.content, identity.page
+    return [
         hashlib.sha256(json.dumps(facts).encode()).hexdigest()
-        for facts in (astuple(identity), (identity.content, identity.page))
+        for facts in (page, astuple(identity), (*page, identity.test, participant))
+    ]
+
+
+def was_removed(study: Study, identity: Identity, participant: str | None) -> bool:
+    found = study.execute(
+        "SELECT 1 FROM removal WHERE fingerprint IN (?, ?, ?)", _fingerprints(identity, participant)
     )
-    return drawing, page
-
-
-def was_removed(study: Study, identity: Identity) -> bool:
-    found = study.execute("SELECT 1 FROM removal WHERE fingerprint IN (?, ?)", _fingerprints(identity))
     return found.fetchone() is not None
 
 
 def _remove(study: Study, condition: str, values: Sequence[object], whole_page: bool) -> int:
     rows = study.execute(
-        f"DELETE FROM drawing WHERE {condition} RETURNING test, path, page, content, state", values
+        f"DELETE FROM drawing WHERE {condition} RETURNING test, path, page, content, participant, state",
+        values,
     ).fetchall()
-    for *identity, state in rows:
+    for *identity, participant, state in rows:
         if state != "error":  # All empty files have one content.
-            fingerprint = _fingerprints(Identity(*identity))[whole_page]
-            study.execute("INSERT OR IGNORE INTO removal VALUES (?)", [fingerprint])
+            page, *drawing = _fingerprints(Identity(*identity), participant)
+            study.executemany(
+                "INSERT OR IGNORE INTO removal VALUES (?)", zip([page] if whole_page else drawing)
+            )
     return len(rows)
 
 

@@ -44,22 +44,31 @@ def by_pattern(pattern: str, files: Sequence[str], say: Callable[[str], object])
             "(?:^|/)" + "".join(fields.get(piece) or re.escape(piece) for piece in pieces) + "$"
         )
 
-    eager, sparing, found = compiled(""), compiled("?"), {}
-    for file in files:
+    eager, sparing = compiled(""), compiled("?")
+
+    def matches(file: str) -> tuple[re.Match[str] | None, re.Match[str] | None]:
         path = Path(file).absolute()
         name = (path if pattern.lower().endswith(path.suffix.lower()) else path.with_suffix("")).as_posix()
-        if (most := eager.search(name)) and (least := sparing.search(name)):
-            if most.groupdict() != least.groupdict():
-                raise UsageError(
-                    f"{file} fits --pattern in two ways: {least.groupdict()} or {most.groupdict()}. "
-                    "Spell out more of the name, or use --participants"
-                )
-            found[file] = _checked(most["participant"], most.groupdict().get("visit"), file)
-    if not found:
+        return eager.search(name), sparing.search(name)
+
+    def owner(file: str, page: int) -> Owner | None:
+        """Also asked of the names that files had before they were moved."""
+        match = matches(file)[0]
+        return match and _checked(match["participant"], match.groupdict().get("visit"), file)
+
+    for file in files:
+        most, least = matches(file)
+        if most and least and most.groupdict() != least.groupdict():
+            raise UsageError(
+                f"{file} fits --pattern in two ways: {least.groupdict()} or {most.groupdict()}. "
+                "Spell out more of the name, or use --participants"
+            )
+    nobodys = [file for file in files if owner(file, 1) is None]
+    if len(nobodys) == len(files):
         raise UsageError(f"no file's name fits --pattern {pattern!r}; one is {files[0]}")
-    if nobodys := [file for file in files if file not in found]:
+    if nobodys:
         say(f"Files that do not fit --pattern: {len(nobodys):,}, such as {nobodys[0]}")
-    return lambda file, page: found.get(file)
+    return owner
 
 
 def _pages(file: str) -> int:

@@ -34,6 +34,8 @@ _UNITS = {
 }
 _UNITS_PER_MM = {"mm": 1.0, "cm": 0.1}
 _ANGLES = r"tilt|azimuth|altitude|twist|angle"
+#: Such as #N/A and #DIV/0!, which would pass for a comment.
+_ERROR_CELL = r"(?im)^#(n/a|div/0!|(value|ref|num)!|name\?)"
 _HEAD_LINES = 60
 #: Fewer lines of bare numbers than this are more likely something else, such as a picture's boxes.
 _LEAST_LINES = 12
@@ -109,8 +111,7 @@ def _numbers(text: str, shape: _Shape, columns: list[int] | None) -> Floats:
     if not any(map(str.strip, filled)):
         raise InputError("the recording has no points. Record or export it again")
     try:
-        # A bare # may start a spreadsheet's error, which is no comment. Looking for a longer mark is slow.
-        comments = "# " if "#" in text else None
+        comments = None if "#" in text and re.search(_ERROR_CELL, text) else "#"
         return np.loadtxt(filled, comments=comments, delimiter=shape.separator, usecols=columns, ndmin=2)
     except ValueError as error:
         width = len(next(filter(str.strip, filled)).split(shape.separator))

@@ -43,11 +43,19 @@ const yearFirst = (visit) => visit.replace(/^(\d\d?)\.(\d\d?)\.(\d{4})/, "$3-$2-
 
 const DAYS = { d: 1, w: 7, m: 30.4, y: 365.25 };
 
-/** Text that sorts as the visits came: a baseline first, and "6 months" before "1 year". */
-function inOrder(visit) {
-  const span = visit.match(/^(?<count>\d+) ?(?<unit>[dwmy])(ays?|eeks?|onths?|ears?|o|k|r)?$/i) ?? visit.match(/^(?<unit>[dwmy])(ay|eek|onth|ear)? ?(?<count>\d+)$/i);
-  if (span) return `2 ${Math.round(span.groups.count * DAYS[span.groups.unit.toLowerCase()])}`;
-  return `${/^scr/i.test(visit) ? 0 : /^(base|bl\b|enrol|initial)/i.test(visit) ? 1 : 2} ${yearFirst(visit)}`;
+const stage = (visit) => (/^scr/i.test(visit) ? 0 : /^(base|bl\b|enrol|initial)/i.test(visit) ? 1 : 2);
+
+function days(visit) {
+  const [, count, unit] = visit.match(/^(\d+(?:\.\d+)?)[ -]?([dwmy])(?:ays?|eeks?|onths?|ears?|o|k|r)?$/i) ?? [];
+  const [, first, number] = visit.match(/^([dwmy])(?:ay|eek|onth|ear)?[ -]?(\d+)$/i) ?? [];
+  return (count ?? number) * DAYS[(unit ?? first)?.toLowerCase()];
+}
+
+/** A baseline comes first, and "6 months" before "1 year" if every later visit is such a span. */
+function inOrder(visits) {
+  const spans = visits.every((visit) => stage(visit) < 2 || days(visit) >= 0);
+  const byName = (a, b) => yearFirst(a).localeCompare(yearFirst(b), undefined, { numeric: true });
+  return visits.sort((a, b) => stage(a) - stage(b) || (spans && days(a) - days(b)) || byName(a, b));
 }
 
 /** Only a cell's first drawing is printed, and that must not be a cover or a blank page. */
@@ -57,7 +65,7 @@ const worth = (drawing) =>
 export async function personView(name) {
   const drawings = await api("GET", "participant", { name });
   const visitOf = (drawing) => drawing.visit ?? drawing.added_at.slice(0, 10);
-  const visits = [...new Set(drawings.map(visitOf))].sort((a, b) => inOrder(a).localeCompare(inOrder(b), undefined, { numeric: true }));
+  const visits = inOrder([...new Set(drawings.map(visitOf))]);
   const tests = Object.keys(study.tests).filter((test) => drawings.some((drawing) => drawing.test === test));
   const earlier = (index) => ({ className: index < visits.length - PRINTED_VISITS ? "unprinted" : "" });
   const cells = (test, visit) => drawings.filter((d) => d.test === test && visitOf(d) === visit).reverse().sort((a, b) => worth(b) - worth(a)).map(cell);
