@@ -77,7 +77,7 @@ def _pages(data: Path, python: str, scratch: Path) -> None:
         file.write_text((data / "handwriting-pages" / file.name).read_text().replace(" \n", "\n"))
     (theirs, rows), ours = _peer(python, _FEATURES, *files), file_to_row("handwriting", files)
     print(
-        f"A page: {1000 * ours:.1f} ms, handwriting-features {1000 * theirs:.0f} ms: {theirs / ours:.0f}x  target 10x"
+        f"A page: {1000 * ours:.1f} ms, handwriting-features {1000 * theirs:.0f} ms: {theirs / ours:.1f}x  target 10x"
     )
     results = list(cogdraw.score_files("handwriting", files))
     for column in rows[0]:

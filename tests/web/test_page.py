@@ -240,3 +240,12 @@ def test_the_printed_drawing_is_not_a_blank_last_page(page, tmp_path):
     page.click("text=All visits and report")
     page.emulate_media(media="print")
     expect(page.locator(".cell:visible img")).to_have_attribute("src", "/api/drawings/1/pictures/evidence")
+
+
+def test_a_replaced_scan_is_not_printed_even_if_its_rescan_waits(page, cli, tmp_path):
+    for picture in (clock(), np.hstack((clock(1), clock(2)))):
+        save(picture, tmp_path / "in" / "007_1.png")
+        cli("score", "clock", "in", "--study", "study.cogdraw", "--pattern", "{participant}_{visit}")
+    page.evaluate("location.hash = 'person/007'")
+    expect(page.locator(".cell").last).to_contain_text("Replaced by a later scan")
+    expect(page.locator(".cell").first).to_contain_text("to review")

@@ -78,7 +78,9 @@ def swings(motion: Motion, y: Floats) -> tuple[Indices, float]:
         found = turns[
             np.array(_peaks(y[turns].tolist(), lines.tolist(), _SMALLEST * tall), int).reshape(-1, 3)
         ]
-        tall = max(tall, _typical_height(y[found[:, 1]] - y[found[:, 2]]))
+        if (again := _typical_height(y[found[:, 1]] - y[found[:, 2]])) <= tall:
+            break
+        tall = again
     return found, tall
 
 

@@ -32,6 +32,7 @@ class Drawing(BaseModel):
     participant: str | None
     visit: str | None
     added_at: str
+    replaced_by: int | None
     time_asked: str | None
     pictures: list[str]
     state: State | None = None
@@ -43,7 +44,7 @@ class Drawing(BaseModel):
     def of(cls, study: Study, found: drawings.Drawing, blind: bool = False) -> "Drawing":
         plain: dict[str, Any] = {
             name: getattr(found, name)
-            for name in ("id", "test", "file", "page", "participant", "visit", "added_at")
+            for name in ("id", "test", "file", "page", "participant", "visit", "added_at", "replaced_by")
         }
         plain |= {
             "time_asked": found.fields.get("time_asked"),

@@ -2,11 +2,12 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 
 from cogdraw.errors import InputError
 from cogdraw.inputs.pen import delimited, inkml, pointer
-from cogdraw.inputs.pen.recording import MAX_RECORDING_BYTES, Recording, check_length
+from cogdraw.inputs.pen.recording import MAX_POINTS, MAX_RECORDING_BYTES, Recording, check_length
 from cogdraw.inputs.text import decoded
 
 #: These are always recordings; the others may as well be labels or notes.
@@ -15,6 +16,7 @@ POSSIBLE_SUFFIXES = frozenset({".txt", ".csv", ".tsv", ".json"})
 KINDS = ("InkML", "pointer JSON", "points")
 
 
+@lru_cache(1)  # A file is asked for its number of pages, and then at once for its page.
 def kind_of(head: bytes) -> str | None:
     # Whole lines only, so that no character is cut in two. A line of UTF-16 ends on an even byte.
     end = head.rfind(b"\n") + 1 + head.startswith(b"\xff\xfe")
@@ -48,7 +50,8 @@ def _least_points(content: bytes, kind: str) -> int:
 
 
 def parse_recording(content: bytes, kind: str) -> Recording:
-    check_length(_least_points(content, kind))
+    if len(content) > MAX_POINTS:
+        check_length(_least_points(content, kind))
     return replace(_parsed(content, kind), kind=kind, content=content)
 
 

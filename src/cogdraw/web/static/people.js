@@ -34,6 +34,7 @@ function cell(drawing) {
   return h("div", { className: "cell" },
     h("a", { href: `#review/${drawing.id}` }, picture(drawing, kind)),
     drawing.state !== "ok" && badge(drawing.state),
+    drawing.replaced_by !== null && h("small", {}, "Replaced by a later scan"),
     h("table", {}, finals, upheld && measures(drawing)),
     upheld && faults && h("small", { className: "faults" }, faults));
 }
@@ -58,9 +59,9 @@ function inOrder(visits) {
   return visits.sort((a, b) => stage(a) - stage(b) || (spans && days(a) - days(b)) || byName(a, b));
 }
 
-/** Only a cell's first drawing is printed, and that must not be a cover or a blank page. */
+/** Only a cell's first drawing is printed, and that must not be a cover, a blank page or a scan since replaced. */
 const worth = (drawing) =>
-  Object.values(drawing.finals).some(({ score }) => score !== null) ? 2 : Number(drawing.state !== "rated" && drawing.pictures.includes("plain"));
+  drawing.replaced_by ? -1 : Object.values(drawing.finals).some(({ score }) => score !== null) ? 2 : Number(drawing.state !== "rated" && drawing.pictures.includes("plain"));
 
 export async function personView(name) {
   const drawings = await api("GET", "participant", { name });
