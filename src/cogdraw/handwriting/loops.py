@@ -84,25 +84,22 @@ def swings(motion: Motion, y: Floats) -> tuple[Indices, float]:
     return found, tall
 
 
+def _steps_down_to(y: Floats, tops: Indices, feet: Indices, levels: Floats) -> Indices:
+    """From each top towards its foot, how many steps it takes to reach its level."""
+    counts = np.abs(feet - tops) + 1
+    firsts, loop = counts.cumsum() - counts, np.repeat(np.arange(len(tops)), counts)
+    steps = np.arange(len(loop)) - firsts[loop]
+    low = np.flatnonzero(y[tops[loop] + np.sign(feet - tops)[loop] * steps] <= levels[loop])
+    return np.asarray(steps[low[np.searchsorted(low, firsts)]])
+
+
 def cut_loops(motion: Motion) -> Cuts:
     y = motion.position.imag
     found, tall = swings(motion, y)
     foot, top, last = found.T
     rise, fall = y[top] - y[foot], y[top] - y[last]
-    start = np.array(
-        [
-            a + np.flatnonzero(y[a:b] <= y[a] + _LIGATURE * h)[-1]
-            for a, b, h in zip(foot, top, rise, strict=True)
-        ],
-        int,
-    )
-    end = np.array(
-        [
-            b + np.argmax(y[b : c + 1] <= y[c] + _LIGATURE * h) + 1
-            for b, c, h in zip(top, last, fall, strict=True)
-        ],
-        int,
-    )
+    start = top - _steps_down_to(y, top, foot, y[foot] + _LIGATURE * rise)
+    end = top + _steps_down_to(y, top, last, y[last] + _LIGATURE * fall) + 1
     hops = np.diff(motion.position[top])
     row = np.append(0, (hops.real < -_RETURN * tall) | (np.abs(hops.imag) > 1.6 * tall)).cumsum()[: len(top)]
     # A loop or two far from every row is a trial of the pen.

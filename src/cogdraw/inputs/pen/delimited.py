@@ -57,6 +57,8 @@ def _cells(line: str, separator: str | None) -> list[str]:
 def _header(cells: list[str]) -> dict[str, tuple[int, str]]:
     named: dict[str, tuple[int, str]] = {}
     for column, cell in enumerate(cells):
+        if re.fullmatch(r"[\d\s.,;+-]*", cell):  # Most lines that are asked are points.
+            continue
         words = re.findall(r"[^\W_]+", cell.casefold())
         unit = _UNITS[words.pop()] if len(words) > 1 and words[-1] in _UNITS else ""
         for role, pattern in _NAMES.items():
