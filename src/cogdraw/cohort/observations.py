@@ -149,7 +149,7 @@ def observe(scores: Table, people: People, measure: str, test: str | None = None
             left_out["replaced by a later scan"] += 1
             continue
         if row is not latest[key]:
-            # A study that has not been changed since schema 1 does not mark its earlier scans.
+            # Earlier scans are not marked if they have no participant, or were added under schema 1.
             if "drawing" not in row.cells or any(
                 row.cells.get(n) != latest[key].cells.get(n) for n in ("participant", "visit")
             ):

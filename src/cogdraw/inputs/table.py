@@ -11,7 +11,7 @@ from pathlib import Path
 import python_calamine
 
 from cogdraw.errors import UsageError
-from cogdraw.inputs.text import decoded
+from cogdraw.inputs.text import count_lines, decoded
 
 MAX_TABLE_BYTES = 200_000_000
 #: A spreadsheet's rows; and 200,000 rows of scores.
@@ -87,7 +87,7 @@ def _grids(path: Path, content: bytes) -> Iterator[_Grid]:
     """Each sheet of a workbook, or each way of splitting a text file."""
     if content.startswith(_WORKBOOK_STARTS):
         return _sheets(path, content)
-    if (count := content.count(b"\n") or content.count(b"\r")) > MAX_ROWS:
+    if (count := count_lines(content)) > MAX_ROWS:
         raise UsageError(f"{path} has {count:,} lines, and the limit is {MAX_ROWS:,}. Split it")
     text = decoded(content)
     if text is None:

@@ -1,6 +1,11 @@
 """Users' text files, in whatever encoding they were saved."""
 
 
+def count_lines(content: bytes) -> int:
+    """Without decoding it, so that a file past a limit is refused at once."""
+    return content.count(b"\n") or content.count(b"\r")
+
+
 def decoded(content: bytes) -> str | None:
     """None if it is not text."""
     import chardet  # Here, so that scoring a picture does not wait for it to load.

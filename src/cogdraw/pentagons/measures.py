@@ -9,7 +9,7 @@ import shapely
 from cogdraw.geometry import Box, Floats, Pixels, Points, sixteenths, xy
 from cogdraw.ink.frame import Frame, full_strength
 from cogdraw.pentagons.parts import Attempt, Figure
-from cogdraw.pentagons.trace import POINTS, normals, smoothed
+from cogdraw.pentagons.trace import POINTS, normals, quantile, smoothed
 
 _VIEW_PX = 192
 
@@ -33,11 +33,7 @@ def waver_pct(figure: Figure) -> float:
     for side in _sides(figure):
         centred = side - side.mean()
         misses.append(np.abs((centred * np.exp(-0.5j * np.angle((centred**2).sum()))).imag))
-    return 100 * _upper_quartile(np.concatenate(misses)) / figure.side_px if misses else np.inf
-
-
-def _upper_quartile(values: Floats) -> float:
-    return float(np.sort(values)[3 * len(values) // 4])
+    return 100 * quantile(np.concatenate(misses), 0.75) / figure.side_px if misses else np.inf
 
 
 def irregularity_pct(figure: Figure) -> float:

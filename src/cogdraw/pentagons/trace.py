@@ -41,9 +41,9 @@ def smoothed(values: Floats | Points, spread: float) -> Floats:
     return np.correlate(np.concatenate((values[-reach:], values, values[:reach])), _bell(spread))
 
 
-def _middle(values: Floats) -> float:
-    """The upper median, in a tenth of `np.median`'s time."""
-    return float(np.sort(values)[len(values) // 2])
+def quantile(values: Floats, share: float) -> float:
+    """Without interpolating, which makes it much quicker than NumPy's."""
+    return float(np.sort(values)[int(share * len(values))])
 
 
 def normals(outline: Points, spread: float) -> Points:
@@ -56,7 +56,7 @@ def _across(ink: Pixels, line: Points, outward: Points, offsets: Floats) -> Floa
     """The ink on each normal, scaled so that the pen is about 1."""
     places = (line[:, None] + outward[:, None] * offsets - (0.5 + 0.5j)).astype(np.complex64)
     strips = cv2.remap(ink, places.view(np.float32).reshape(*places.shape, 2), None, cv2.INTER_LINEAR)
-    strongest = np.sort(strips.max(1))[int(0.6 * len(line))]
+    strongest = quantile(strips.max(1), 0.6)
     return np.asarray(np.clip(strips / np.float32(max(strongest, 20)) - 0.12, 0, 1))
 
 
@@ -68,20 +68,20 @@ def trace(ink: Pixels, rough: Points) -> Trace:
     # Steps of at most a pixel and a half, or a hairline could fall between them.
     offsets = np.linspace(-reach, reach, max(_ACROSS, int(reach * 1.4)), dtype=np.float32)
     strips = _across(ink, line, outward, offsets)
-    pen_px = _middle(strips.sum(1)) * (offsets[1] - offsets[0])
+    pen_px = quantile(strips.sum(1), 0.5) * (offsets[1] - offsets[0])
     shift = np.zeros(POINTS, np.float32)
     for pull, spread in _PASSES:
         width = np.float32(max(pull * reach, 0.7 * pen_px))
         weights = strips * np.exp(-0.5 * np.square((offsets - shift[:, None]) / width))
         mass = weights.sum(1)
-        inked = mass > 0.12 * _middle(mass)
+        inked = mass > 0.12 * quantile(mass, 0.5)
         if inked.sum() < 3:
             break
         known = np.flatnonzero(inked)
         found = (weights @ offsets)[known] / mass[known]
         if len(known) < POINTS:
             found = np.interp(np.arange(POINTS), known, found, period=POINTS)
-        trust = np.minimum(mass / _middle(mass[known]), 1) + 0.02
+        trust = np.minimum(mass / quantile(mass[known], 0.5), 1) + 0.02
         shift = (smoothed(found * trust, spread) / smoothed(trust, spread)).astype(np.float32)
     return Trace(line + outward * shift, inked)
 

@@ -67,7 +67,7 @@ def score_into(
         return Identity(layout.test, encodable(str(Path(file).resolve())), page, content(file))
 
     def stored(file: str, page: int) -> Result | None:
-        known = find(study, before_moving(study, identity(file, page)))
+        known = find(study, before_moving(study, identity(file, page), content))
         if known is None or not changes.is_current(known, layout):
             return None
         evidence = drawings.picture(study, known.id, "evidence") if pictures else None
@@ -81,7 +81,7 @@ def score_into(
 
     def add(result: Result) -> str:
         key, said = identity(result.file, result.page), owner(result.file, result.page)
-        earlier = follow_move(study, key, encodable(result.file))
+        earlier = follow_move(study, key, encodable(result.file), content)
         if was_removed(study, key, said[0]) and find(study, key) is None:
             return "removed"
         number = changes.add_score(study, key, result, layout)

@@ -1,11 +1,14 @@
 """Whether a page is one that the study already has."""
 
+from collections.abc import Callable
 from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
-from cogdraw.inputs.content import digest_of
 from cogdraw.study.database import Study
 from cogdraw.study.drawings import Drawing, drawings_where
+
+#: Gives a file's digest. It should remember them, since it is asked again for each page.
+Digests = Callable[[str], str]
 
 
 @dataclass(frozen=True)
@@ -21,7 +24,7 @@ def find(study: Study, identity: Identity) -> Drawing | None:
     return next(iter(found), None)
 
 
-def before_moving(study: Study, identity: Identity) -> Identity:
+def before_moving(study: Study, identity: Identity, digest_of: Digests) -> Identity:
     """Its identity under an earlier path, if the study has this page under one other path which no longer has it."""
     paths = study.execute(
         "SELECT DISTINCT path FROM drawing WHERE content = ? AND page = ? AND state != 'error' LIMIT 2",
@@ -33,9 +36,9 @@ def before_moving(study: Study, identity: Identity) -> Identity:
     return replace(identity, path=earlier) if gone else identity
 
 
-def follow_move(study: Study, identity: Identity, file: str) -> str:
+def follow_move(study: Study, identity: Identity, file: str, digest_of: Digests) -> str:
     """Within `changing`. Returns where the file was before. If it has moved, its drawings in every test go with it."""
-    earlier = before_moving(study, identity)
+    earlier = before_moving(study, identity, digest_of)
     if earlier != identity:
         study.execute(
             "UPDATE drawing SET path = ?, file = ? WHERE content = ? AND page = ? AND path = ?",

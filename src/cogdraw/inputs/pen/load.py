@@ -8,7 +8,7 @@ from pathlib import Path
 from cogdraw.errors import InputError
 from cogdraw.inputs.pen import delimited, inkml, pointer
 from cogdraw.inputs.pen.recording import MAX_POINTS, MAX_RECORDING_BYTES, Recording, check_length
-from cogdraw.inputs.text import decoded
+from cogdraw.inputs.text import count_lines, decoded
 
 #: These are always recordings; the others may as well be labels or notes.
 SUFFIXES = frozenset({".svc", ".inkml", ".txyp"})
@@ -41,7 +41,7 @@ def read_recording(path: Path, kind: str) -> Recording:
 def _least_points(content: bytes, kind: str) -> int:
     """From the separators alone, since parsing takes many times the file's size in memory."""
     if kind == "points":  # Blank lines may lie between them.
-        return (content.count(b"\n") or content.count(b"\r")) // 2
+        return count_lines(content) // 2
     if kind == "InkML":
         return content.count(b",")
     # An event has braces, or else about eight values in lists, each with its comma.
