@@ -16,8 +16,8 @@ from threadpoolctl import threadpool_limits
 
 import cogdraw
 from benchmarks.timing import file_to_row, seconds, use_one_core
-from cogdraw.handwriting.explanations.comte import comte, distractors
-from cogdraw.handwriting.explanations.tsr import tsr
+from cogdraw.handwriting.learning.explanations.comte import comte, distractors
+from cogdraw.handwriting.learning.explanations.tsr import tsr
 from cogdraw.handwriting.simulation import Hand, save_svc, write_rows
 from cogdraw.learning.with_model import with_models
 

@@ -14,9 +14,9 @@ import pytest
 from PIL import Image
 
 import cogdraw
-from cogdraw.inputs import cells
-from cogdraw.inputs.table import read_table
 from cogdraw.registry import TESTS, examples_of
+from cogdraw.tables import cells
+from cogdraw.tables.table import read_table
 from tests.drawings import clock, save
 
 COPIES = int(os.environ.get("COGDRAW_FUZZ", "15"))

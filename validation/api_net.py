@@ -14,10 +14,10 @@ from PIL import Image
 
 from cogdraw.clock.simulation.drawing import draw_clock
 from cogdraw.clock.simulation.graded import graded_plan
-from cogdraw.evaluation import outcomes
-from cogdraw.evaluation.comparison import compare
-from cogdraw.evaluation.harness import BUILT_IN, Tested, cross_validate
 from cogdraw.learning.dataset import Classes
+from cogdraw.learning.evaluation import outcomes
+from cogdraw.learning.evaluation.comparison import compare
+from cogdraw.learning.evaluation.harness import BUILT_IN, Tested, cross_validate
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Workspace, parse_methods
 from cogdraw.learning.samples import read_samples

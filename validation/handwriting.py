@@ -10,10 +10,10 @@ import numpy as np
 from numpy.random import Generator
 
 import cogdraw
-from cogdraw.evaluation.harness import Evaluation
-from cogdraw.handwriting.explanations.explained import ExplainedLoop
-from cogdraw.handwriting.motion import RATE_HZ
+from cogdraw.handwriting.learning.explanations.explained import ExplainedLoop
+from cogdraw.handwriting.reading.motion import RATE_HZ
 from cogdraw.handwriting.simulation import Hand, save_svc, write_rows
+from cogdraw.learning.evaluation.harness import Evaluation
 from validation.figures import proportion, scored
 
 #: An explanation has found a stop if it points this near the stop's middle.

@@ -4,19 +4,19 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 from cogdraw.api import explain, score, score_files
-from cogdraw.errors import CogdrawError, InputError, OutputError, UsageError
-from cogdraw.result import Result, Score
+from cogdraw.core.errors import CogdrawError, InputError, OutputError, UsageError
+from cogdraw.core.result import Result, Score
 from cogdraw.version import __version__
 
 if TYPE_CHECKING:
-    from cogdraw.evaluation.evaluate import evaluate
-    from cogdraw.evaluation.train import train
+    from cogdraw.learning.evaluation.evaluate import evaluate
+    from cogdraw.learning.evaluation.train import train
 else:
 
     def __getattr__(name: str) -> object:
         # These load SciPy and Matplotlib, which would triple the time to a first score.
         if name in ("evaluate", "train"):
-            return getattr(import_module(f"cogdraw.evaluation.{name}"), name)
+            return getattr(import_module(f"cogdraw.learning.evaluation.{name}"), name)
         raise AttributeError(f"module 'cogdraw' has no attribute {name!r}")
 
 

@@ -11,12 +11,13 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cogdraw import batch
-from cogdraw.errors import InputError, UsageError
-from cogdraw.inputs import load, raster
+from cogdraw.core.errors import InputError, UsageError
+from cogdraw.core.result import Result
+from cogdraw.core.scorer import Reader
+from cogdraw.inputs import load
 from cogdraw.inputs.find import find_inputs
+from cogdraw.page.formats import raster
 from cogdraw.registry import scorer_for
-from cogdraw.result import Result
-from cogdraw.scorer import Reader
 
 if TYPE_CHECKING:
     from cogdraw.clock.result import ClockResult

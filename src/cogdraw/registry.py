@@ -5,9 +5,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.scorer import Scorer
 from cogdraw.pen.strokes import PenOptions
-from cogdraw.scorer import Scorer
 
 #: Each module has `configure(**options) -> Scorer`, and is imported only when its test is asked for.
 TESTS = {
@@ -27,12 +27,12 @@ METHODS = {
     "ordinal": MethodEntry("cogdraw.learning.ordinal", ("clock", "pentagons")),
     "api-net": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
     "transfer": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
-    "kinematics": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
-    "age-adjusted": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
-    "kernels": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
-    "blend": MethodEntry("cogdraw.handwriting.linear", ("handwriting",)),
-    "cnn": MethodEntry("cogdraw.handwriting.cnn", ("handwriting",)),
-    "detector": MethodEntry("cogdraw.pentagons.site_detector", ("pentagons",)),
+    "kinematics": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",)),
+    "age-adjusted": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",)),
+    "kernels": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",)),
+    "blend": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",)),
+    "cnn": MethodEntry("cogdraw.handwriting.learning.cnn", ("handwriting",)),
+    "detector": MethodEntry("cogdraw.pentagons.learning.site_detector", ("pentagons",)),
 }
 
 

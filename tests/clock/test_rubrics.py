@@ -7,16 +7,16 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cogdraw.clock.face import measure_face
-from cogdraw.clock.measures import measure
-from cogdraw.clock.parts import Hand, Numeral, Parts
+from cogdraw.clock.reading.face import measure_face
+from cogdraw.clock.reading.measures import measure
+from cogdraw.clock.reading.parts import Hand, Numeral, Parts
 from cogdraw.clock.row import scored_row
 from cogdraw.clock.rubrics.faults import find_faults
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
-from cogdraw.errors import UsageError
-from cogdraw.geometry import heading
-from cogdraw.result import message_of
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import heading
+from cogdraw.core.result import message_of
 
 _AROUND = np.arange(0, 360, 3.0)
 

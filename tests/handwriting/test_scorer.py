@@ -7,8 +7,8 @@ import pytest
 import cogdraw
 from cogdraw.clock.simulation.drawing import draw_clock
 from cogdraw.clock.simulation.plan import Plan
+from cogdraw.core.recording import Recording
 from cogdraw.handwriting.simulation import Hand, save_svc, write_rows
-from cogdraw.inputs.pen.recording import Recording
 from cogdraw.pen.strokes import on_axes
 from cogdraw.pentagons.simulation.gallery import pair, strokes_of
 from cogdraw.registry import scorer_for

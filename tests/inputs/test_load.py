@@ -5,7 +5,8 @@ import pytest
 from PIL import ExifTags, Image
 
 import cogdraw
-from cogdraw.inputs import load, raster
+from cogdraw.inputs import load
+from cogdraw.page.formats import raster
 from tests.drawings import clock, png_claiming, save
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import xlsxwriter
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.labels import load_dataset
 from cogdraw.registry import scorer_for

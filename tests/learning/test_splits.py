@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.learning.dataset import Dataset, Item
 from cogdraw.learning.samples import Samples, read_samples
 from cogdraw.learning.splits import make_splits, rarest

@@ -250,7 +250,7 @@ class TestWithPyTorch:
 
     @pytest.mark.parametrize("start", ["shipped", "scratch"])
     def test_the_detector_trains_on_labelimg_boxes(self, tmp_path, monkeypatch, start):
-        from cogdraw.pentagons import site_training
+        from cogdraw.pentagons.learning import site_training
 
         monkeypatch.setattr(site_training, "BATCHES_PER_EPOCH", 4)
         for seed in range(8):

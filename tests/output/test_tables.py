@@ -6,7 +6,7 @@ import zipfile
 import pytest
 
 from cogdraw.clock.result import ClockResult
-from cogdraw.errors import OutputError, UsageError
+from cogdraw.core.errors import OutputError, UsageError
 from cogdraw.output.tables import open_table
 from cogdraw.registry import scorer_for
 

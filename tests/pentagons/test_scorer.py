@@ -8,7 +8,7 @@ import shapely
 from PIL import ExifTags, Image
 
 import cogdraw
-from cogdraw.geometry import xy
+from cogdraw.core.geometry import xy
 from cogdraw.pentagons.simulation import shapes
 from cogdraw.pentagons.simulation.drawing import Manner, draw_figure
 from cogdraw.pentagons.simulation.gallery import STEADY, beside_model, pair, strokes_of

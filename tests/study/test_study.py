@@ -12,7 +12,7 @@ import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.study import changes, drawings, visits
 from cogdraw.study.database import open_study
 from tests.drawings import clock, save

@@ -9,9 +9,9 @@ from typing import Any
 
 from cogdraw.batch.tasks import Known, Task, failed, score_chunk, tasks_of
 from cogdraw.batch.workers import Cluster, LocalWorkers, WorkerLostError, Workers
-from cogdraw.errors import UsageError
-from cogdraw.result import Result
-from cogdraw.scorer import PageReader
+from cogdraw.core.errors import UsageError
+from cogdraw.core.result import Result
+from cogdraw.core.scorer import PageReader
 
 #: Pages sent to a worker at a time, which makes the cost of sending small beside that of scoring.
 _CHUNK = 8

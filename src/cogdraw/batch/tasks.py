@@ -4,11 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cogdraw.errors import InputError, UsageError
+from cogdraw.core.errors import InputError, UsageError
+from cogdraw.core.result import Result
+from cogdraw.core.scorer import PageReader
 from cogdraw.inputs import load
 from cogdraw.inputs.load import Sheet
-from cogdraw.result import Result
-from cogdraw.scorer import PageReader
 
 #: Gives a file's and page's result, if it need not be scored again.
 Known = Callable[[str, int], Result | None]

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import cv2
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _CONNECT_S = 15

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from cogdraw.cli import cohort, learning, scoring, study
-from cogdraw.errors import CogdrawError
+from cogdraw.core.errors import CogdrawError
 from cogdraw.output import terminal
 from cogdraw.version import __version__
 

@@ -82,7 +82,7 @@ def evaluate(
 
     A setting with several values, such as --lambda 0,0.5,1, is swept.
     """
-    from cogdraw.evaluation.evaluate import evaluate
+    from cogdraw.learning.evaluation.evaluate import evaluate
 
     evaluation = evaluate(
         test,
@@ -144,7 +144,7 @@ def train(
     ages: options.Ages = None,
 ) -> None:
     """Train a model on your labels. If it is interrupted, the same command goes on where it stopped."""
-    from cogdraw.evaluation.train import train
+    from cogdraw.learning.evaluation.train import train
 
     manifest = train(
         test,

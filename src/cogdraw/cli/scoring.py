@@ -13,12 +13,12 @@ from typer import Option
 from cogdraw import batch, registry
 from cogdraw.api import reader_for
 from cogdraw.cli import options
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.page import MAX_PAGES
+from cogdraw.core.result import Result
+from cogdraw.core.scorer import Layout, Reader
 from cogdraw.inputs.find import find_inputs
-from cogdraw.inputs.page import MAX_PAGES
 from cogdraw.output import tables, terminal
-from cogdraw.result import Result
-from cogdraw.scorer import Layout, Reader
 
 
 @dataclass(frozen=True)

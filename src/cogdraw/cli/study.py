@@ -9,7 +9,7 @@ import typer
 from typer import Argument, Option
 
 from cogdraw.cli import options
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.output.terminal import say
 
 Study = Annotated[Path, Argument(metavar="STUDY", help="The study file.")]

@@ -6,17 +6,17 @@ from functools import cache
 
 import numpy as np
 
-from cogdraw.clock.face import before_gaps, roughness_pct
-from cogdraw.clock.measures import Measures
-from cogdraw.clock.parts import Numeral, Parts
-from cogdraw.clock.reader import Reading
+from cogdraw.clock.reading.face import before_gaps, roughness_pct
+from cogdraw.clock.reading.measures import Measures
+from cogdraw.clock.reading.parts import Numeral, Parts
+from cogdraw.clock.reading.reader import Reading
 from cogdraw.clock.rubrics import minicog, moca, shulman
 from cogdraw.clock.rubrics.faults import Faults, find_faults, place_name
 from cogdraw.clock.time import Time, numerals_apart
 from cogdraw.clock.tolerances import Tolerances
-from cogdraw.geometry import bearing
-from cogdraw.ink.quality import CUT_OFF, at_the_edge, too_faint
-from cogdraw.ink.separate import Ink
+from cogdraw.core.geometry import bearing
+from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
+from cogdraw.page.ink.separate import Ink
 
 #: Log odds by which the verdict on the numerals must lead: about 5 to 1.
 _CLEAR_MARGIN = 1.6

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from cogdraw.clock.face import before_gaps
-from cogdraw.clock.measures import Measures
-from cogdraw.clock.parts import Face, Numeral
-from cogdraw.clock.reader import Reading
+from cogdraw.clock.reading.face import before_gaps
+from cogdraw.clock.reading.measures import Measures
+from cogdraw.clock.reading.parts import Face, Numeral
+from cogdraw.clock.reading.reader import Reading
 from cogdraw.clock.rubrics.faults import Faults
-from cogdraw.geometry import Points, bearing, heading, signed
-from cogdraw.picture import Dot, Label, Line, Mark, Role, moved
+from cogdraw.core.geometry import Points, bearing, heading, signed
+from cogdraw.core.picture import Dot, Label, Line, Mark, Role, moved
 
 LEGEND = {
     "outline": "face",

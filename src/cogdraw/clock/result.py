@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
-from cogdraw.clock.parts import Parts
+from cogdraw.clock.reading.parts import Parts
+from cogdraw.core.result import NOT_A_COLUMN
 from cogdraw.pen.drawn import Timed
-from cogdraw.result import NOT_A_COLUMN
 
 
 @dataclass(frozen=True, kw_only=True)

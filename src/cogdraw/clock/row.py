@@ -2,14 +2,14 @@
 
 from dataclasses import replace
 
-from cogdraw.clock.measures import Measures
-from cogdraw.clock.parts import Parts
+from cogdraw.clock.reading.measures import Measures
+from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.result import ClockResult
 from cogdraw.clock.rubrics import minicog, moca, rouleau, shulman
 from cogdraw.clock.rubrics.faults import Faults, hand_errors, hour_and_minute
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
-from cogdraw.result import Score, rounded
+from cogdraw.core.result import Score, rounded
 
 
 def _total(scores: list[Score]) -> int | None:

@@ -7,27 +7,27 @@ from typing import Any, ClassVar
 
 from cogdraw.clock import overlay
 from cogdraw.clock.doubts import borderline, hard_to_read, of_the_picture
-from cogdraw.clock.measures import Measures, measure
-from cogdraw.clock.parts import Parts
+from cogdraw.clock.reading.measures import Measures, measure
+from cogdraw.clock.reading.parts import Parts
+from cogdraw.clock.reading.search import Sighting, find_clocks, look_closer
+from cogdraw.clock.reading.vocabulary import CLOCK
 from cogdraw.clock.result import ClockResult
 from cogdraw.clock.row import scored_row
 from cogdraw.clock.rubrics.faults import Faults, find_faults
-from cogdraw.clock.search import Sighting, find_clocks, look_closer
 from cogdraw.clock.signs import signs
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
-from cogdraw.clock.vocabulary import CLOCK
-from cogdraw.detector.runtime import Detector, shipped
-from cogdraw.geometry import Box
-from cogdraw.ink.figures import Figures
-from cogdraw.ink.separate import Ink, separate
+from cogdraw.core.geometry import Box
+from cogdraw.core.page import Page
+from cogdraw.core.picture import Panel, Picture
+from cogdraw.core.result import Result, concluded
+from cogdraw.core.scorer import Layout, Scorer, model_name, site_tolerances
 from cogdraw.inputs.load import Sheet
-from cogdraw.inputs.page import Page
+from cogdraw.page.detector.runtime import Detector, shipped
+from cogdraw.page.ink.figures import Figures
+from cogdraw.page.ink.separate import Ink, separate
 from cogdraw.pen.drawn import as_page, timed
 from cogdraw.pen.strokes import PenOptions, strokes_of
-from cogdraw.picture import Panel, Picture
-from cogdraw.result import Result, concluded
-from cogdraw.scorer import Layout, Scorer, model_name, site_tolerances
 
 #: One look is enough when the verdict on the numerals leads by this much, in log odds.
 _PLAIN_MARGIN = 2.5

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 
 _HOURS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve")
 _MINUTES = {5: "five", 10: "ten", 15: "a quarter", 20: "twenty", 25: "twenty-five", 30: "half"}

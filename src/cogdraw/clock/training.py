@@ -2,9 +2,9 @@
 
 from functools import partial
 
+from cogdraw.clock.reading.vocabulary import CLOCK
 from cogdraw.clock.simulation.examples import clock_example
-from cogdraw.clock.vocabulary import CLOCK
-from cogdraw.detector.command import rebuild
+from cogdraw.page.detector.command import rebuild
 from cogdraw.simulation.digits import Digits
 
 if __name__ == "__main__":

@@ -15,14 +15,14 @@ from cogdraw.cohort import plots
 from cogdraw.cohort.model import Coefficient, Fit, NoFit, fit_model
 from cogdraw.cohort.observations import Observations, default_measures, observe, of_test, read_scores
 from cogdraw.cohort.people import People, read_people
-from cogdraw.errors import UsageError
-from cogdraw.geometry import Floats
-from cogdraw.inputs.cells import DateOrder
-from cogdraw.inputs.table import column_key
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import Floats
+from cogdraw.core.scorer import Layout
 from cogdraw.output.atomic import replacing
 from cogdraw.output.report import check_replaceable, render, significant
 from cogdraw.output.tables import write_csv_row
-from cogdraw.scorer import Layout
+from cogdraw.tables.cells import DateOrder
+from cogdraw.tables.table import column_key
 
 PAGE, COEFFICIENTS = "index.html", "coefficients.csv"
 

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Hashable
 
-from cogdraw.errors import UsageError
-from cogdraw.inputs import cells
-from cogdraw.inputs.join import rows_for
-from cogdraw.inputs.table import Row, Table
+from cogdraw.core.errors import UsageError
+from cogdraw.tables import cells
+from cogdraw.tables.join import rows_for
+from cogdraw.tables.table import Row, Table
 
 
 def _plain(name: str) -> str:

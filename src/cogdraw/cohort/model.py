@@ -10,7 +10,7 @@ from scipy import stats
 from statsmodels.regression.mixed_linear_model import MixedLM
 
 from cogdraw.cohort.observations import Observations
-from cogdraw.geometry import Floats
+from cogdraw.core.geometry import Floats
 
 #: Each optimiser stalls on some data, so the next is tried until two agree on the best likelihood.
 _OPTIMISERS = ("lbfgs", "bfgs", "powell", "nm")

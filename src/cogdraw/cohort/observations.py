@@ -12,15 +12,15 @@ import numpy as np
 
 from cogdraw.cohort.matching import matched
 from cogdraw.cohort.people import People
-from cogdraw.errors import UsageError
-from cogdraw.geometry import Floats, Indices
-from cogdraw.inputs import cells
-from cogdraw.inputs.content import is_database
-from cogdraw.inputs.table import Row, Table, read_table, table_bytes
+from cogdraw.core.content import is_database
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import Floats, Indices
 from cogdraw.registry import TESTS
 from cogdraw.study.database import open_study
 from cogdraw.study.drawings import every_drawing
 from cogdraw.study.export import cells_of
+from cogdraw.tables import cells
+from cogdraw.tables.table import Row, Table, read_table, table_bytes
 
 #: As in the paper, these are modelled only on drawings that passed.
 AREAS = ("total_area_mm2", "total_area_px", "area_of_model_pct", "intersection_pct", "balance_pct")

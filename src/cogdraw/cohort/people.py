@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cogdraw.errors import UsageError
-from cogdraw.inputs import cells
-from cogdraw.inputs.table import Row, Table, column_key, read_table
+from cogdraw.core.errors import UsageError
+from cogdraw.tables import cells
+from cogdraw.tables.table import Row, Table, column_key, read_table
 
 _COLUMNS = ("file", "page", "participant", "visit_date", "years", "age", "sex", "education")
 _SEXES = dict.fromkeys(("f", "female", "w", "woman", "women"), "female") | dict.fromkeys(

@@ -9,9 +9,9 @@ from scipy import stats
 
 from cogdraw.cohort.model import Fit
 from cogdraw.cohort.observations import Observations
-from cogdraw.geometry import Floats
+from cogdraw.core.geometry import Floats
+from cogdraw.core.picture import COLOURS
 from cogdraw.output.plotting import Plot, plotted
-from cogdraw.picture import COLOURS
 
 _INK = COLOURS["outline"]
 #: More lines than this are a solid block, so a sample is drawn.

@@ -4,10 +4,10 @@ import math
 from functools import lru_cache
 from pathlib import Path
 
-from cogdraw.errors import UsageError
-from cogdraw.inputs.cells import years
-from cogdraw.inputs.join import NamedFiles
-from cogdraw.inputs.table import read_table
+from cogdraw.core.errors import UsageError
+from cogdraw.tables.cells import years
+from cogdraw.tables.join import NamedFiles
+from cogdraw.tables.table import read_table
 
 
 @lru_cache(4)

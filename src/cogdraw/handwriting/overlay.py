@@ -4,9 +4,9 @@ import cv2
 import numpy as np
 from PIL import Image, ImageDraw
 
-from cogdraw.geometry import Box, xy
-from cogdraw.handwriting.kinematics import Writing
-from cogdraw.picture import COLOURS, Shown, font
+from cogdraw.core.geometry import Box, xy
+from cogdraw.core.picture import COLOURS, Shown, font
+from cogdraw.handwriting.reading.kinematics import Writing
 
 LEGEND = {"wrong": "stop"}
 _WIDTH_PX, _TALLEST_PX, _MARGIN_PX, _KEY_PX = 1200, 900, 24, 34

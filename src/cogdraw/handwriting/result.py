@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
-from cogdraw.handwriting.kinematics import Writing
-from cogdraw.result import NOT_A_COLUMN, Cell, Result
+from cogdraw.core.result import NOT_A_COLUMN, Cell, Result
+from cogdraw.handwriting.reading.kinematics import Writing
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -4,12 +4,12 @@ from typing import Any
 
 import numpy as np
 
-from cogdraw.geometry import Floats
-from cogdraw.handwriting.kinematics import Writing
-from cogdraw.handwriting.motion import RATE_HZ
+from cogdraw.core.geometry import Floats
+from cogdraw.core.result import rounded
+from cogdraw.handwriting.reading.kinematics import Writing
+from cogdraw.handwriting.reading.motion import RATE_HZ
 from cogdraw.handwriting.result import HandwritingResult
 from cogdraw.pen.strokes import Strokes
-from cogdraw.result import rounded
 
 
 def _significant(values: Any) -> Any:

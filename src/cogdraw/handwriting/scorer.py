@@ -7,21 +7,21 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 import numpy as np
 
-from cogdraw.errors import InputError
+from cogdraw.core.content import digest_of
+from cogdraw.core.errors import InputError
+from cogdraw.core.recording import Recording
+from cogdraw.core.result import Result, concluded
+from cogdraw.core.scorer import Layout, Scorer
 from cogdraw.handwriting import overlay
 from cogdraw.handwriting.ages import ages_in
-from cogdraw.handwriting.kinematics import Writing
-from cogdraw.handwriting.loops import cut_loops
-from cogdraw.handwriting.motion import motion_of
-from cogdraw.handwriting.orientation import settle_axes
+from cogdraw.handwriting.reading.kinematics import Writing
+from cogdraw.handwriting.reading.loops import cut_loops
+from cogdraw.handwriting.reading.motion import motion_of
+from cogdraw.handwriting.reading.orientation import settle_axes
 from cogdraw.handwriting.result import HandwritingResult, Loop
 from cogdraw.handwriting.row import measured_row
-from cogdraw.inputs.content import digest_of
 from cogdraw.inputs.load import Sheet
-from cogdraw.inputs.pen.recording import Recording
 from cogdraw.pen.strokes import PenOptions, strokes_of
-from cogdraw.result import Result, concluded
-from cogdraw.scorer import Layout, Scorer
 
 if TYPE_CHECKING:
     from cogdraw.learning.samples import Audit
@@ -65,7 +65,7 @@ class HandwritingScorer(Scorer):
 
     @property
     def audit(self) -> "Audit":
-        from cogdraw.handwriting.shortcuts import ShortcutAudit
+        from cogdraw.handwriting.learning.shortcuts import ShortcutAudit
 
         return ShortcutAudit()
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Floats
-from cogdraw.inputs.pen.recording import Recording
+from cogdraw.core.geometry import Floats
+from cogdraw.core.recording import Recording
 from cogdraw.registry import examples_of
 from cogdraw.simulation import pen
 

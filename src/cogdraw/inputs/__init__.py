@@ -1,1 +1,1 @@
-"""From paths to pages: finding the inputs, and one small reader per format."""
+"""From paths to sheets: finding the inputs, and one loader in front of the formats."""

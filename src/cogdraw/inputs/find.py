@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from cogdraw.errors import InputError, UsageError
+from cogdraw.core.errors import InputError, UsageError
 from cogdraw.inputs import load
-from cogdraw.inputs.pen import load as pen
+from cogdraw.pen.formats import load as pen
 
 
 @dataclass(frozen=True)

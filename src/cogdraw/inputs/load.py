@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from cogdraw.errors import InputError
-from cogdraw.inputs import raster
-from cogdraw.inputs.page import MAX_PAGES, Page
-from cogdraw.inputs.pen import load as pen
-from cogdraw.inputs.pen.recording import Recording
+from cogdraw.core.errors import InputError
+from cogdraw.core.page import MAX_PAGES, Page
+from cogdraw.core.recording import Recording
+from cogdraw.page.formats import raster
+from cogdraw.pen.formats import load as pen
 
 #: What a test is given: a page of a picture, or a pen recording.
 Sheet = Page | Recording
@@ -68,7 +68,7 @@ def kind_of(path: Path) -> str:
 def count_pages(path: Path) -> int:
     kind = kind_of(path)
     if kind == "PDF":
-        from cogdraw.inputs import pdf
+        from cogdraw.page.formats import pdf
 
         count = pdf.count_pages(path)
     else:
@@ -82,7 +82,7 @@ def read_page(path: Path, number: int) -> Sheet:
     """Page `number`, counted from 1."""
     kind = kind_of(path)
     if kind == "PDF":
-        from cogdraw.inputs import pdf
+        from cogdraw.page.formats import pdf
 
         return pdf.read_page(path, number)
     if kind in pen.KINDS:

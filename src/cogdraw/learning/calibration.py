@@ -4,7 +4,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import log_softmax
 
-from cogdraw.geometry import Floats, Indices
+from cogdraw.core.geometry import Floats, Indices
 
 
 def calibration(logits: Floats, targets: Indices) -> tuple[float, Floats, float]:

@@ -14,7 +14,7 @@ from numpy.random import Generator
 from safetensors import safe_open
 from torch import Tensor, nn
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.learning.method import Workspace
 from cogdraw.output.atomic import replacing
 

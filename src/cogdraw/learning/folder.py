@@ -7,12 +7,12 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.scorer import Scorer
 from cogdraw.learning.dataset import Label
 from cogdraw.learning.method import SCRATCH, Model
 from cogdraw.output.atomic import replacing
 from cogdraw.registry import METHODS
-from cogdraw.scorer import Scorer
 
 FORMAT = 1
 MANIFEST, CARD = "manifest.json", "MODEL_CARD.md"

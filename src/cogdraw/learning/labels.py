@@ -6,16 +6,16 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from cogdraw.errors import InputError, UsageError
+from cogdraw.core.content import is_database
+from cogdraw.core.errors import InputError, UsageError
+from cogdraw.core.scorer import Scorer
 from cogdraw.inputs import load
-from cogdraw.inputs.cells import is_blank, years
-from cogdraw.inputs.content import is_database
 from cogdraw.inputs.find import inputs_below
-from cogdraw.inputs.join import NamedFiles
-from cogdraw.inputs.table import Row, Table, column_key, read_table
 from cogdraw.learning.dataset import Classes, Dataset, Item, Label
 from cogdraw.learning.rated import from_study
-from cogdraw.scorer import Scorer
+from cogdraw.tables.cells import is_blank, years
+from cogdraw.tables.join import NamedFiles
+from cogdraw.tables.table import Row, Table, column_key, read_table
 
 _WORDS = {"fail": 0, "failed": 0, "false": 0, "no": 0, "pass": 1, "passed": 1, "true": 1, "yes": 1}
 

@@ -13,16 +13,16 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any, Literal, Protocol, get_args, get_origin, get_type_hints
 
-from cogdraw.errors import UsageError
-from cogdraw.geometry import Floats
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import Floats
+from cogdraw.core.result import Explanation, Result
+from cogdraw.core.scorer import Scorer
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.dataset import Dataset, Label
 from cogdraw.learning.pictures.views import View
 from cogdraw.learning.samples import Progress, Samples
 from cogdraw.output.atomic import writing_to
 from cogdraw.registry import METHODS
-from cogdraw.result import Explanation, Result
-from cogdraw.scorer import Scorer
 
 SCRATCH = ".unfinished"
 

@@ -14,14 +14,14 @@ import safetensors.numpy
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit
 
-from cogdraw.errors import UsageError
-from cogdraw.geometry import Floats, Indices
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import Floats, Indices
+from cogdraw.core.result import Explanation, Result
+from cogdraw.core.scorer import Scorer
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.method import Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import folds, rarest
-from cogdraw.result import Explanation, Result
-from cogdraw.scorer import Scorer
 
 QUICK = True
 _PENALTIES = (0.3, 1.0, 3.0, 10.0, 30.0)

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.scorer import Scorer
 from cogdraw.learning.dataset import Dataset, Item
-from cogdraw.scorer import Scorer
 from cogdraw.study.database import open_study
 from cogdraw.study.drawings import Drawing, every_drawing
 from cogdraw.study.export import final_scales

@@ -12,13 +12,13 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from cogdraw import batch
-from cogdraw.errors import InputError, UsageError
-from cogdraw.geometry import Indices
-from cogdraw.inputs.content import digest_of
+from cogdraw.core.content import digest_of
+from cogdraw.core.errors import InputError, UsageError
+from cogdraw.core.geometry import Indices
+from cogdraw.core.result import NOT_A_COLUMN, Result
+from cogdraw.core.scorer import Reader
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.dataset import Dataset, Item, Label, in_order
-from cogdraw.result import NOT_A_COLUMN, Result
-from cogdraw.scorer import Reader
 
 Progress = Callable[[str], None]
 _REPORT_EVERY = 1000

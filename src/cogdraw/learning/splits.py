@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.errors import UsageError
-from cogdraw.geometry import Indices
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import Indices
 from cogdraw.learning.samples import Samples
 
 #: The share of the training people held out for early stopping, where the scheme does not set it.

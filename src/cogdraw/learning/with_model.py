@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.picture import Panel, Picture
+from cogdraw.core.result import MODEL_COLUMNS, Prediction, Result, concluded
+from cogdraw.core.scorer import Layout, Scorer
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.folder import Manifest, load_model, read_manifest
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Model, best_class
 from cogdraw.learning.samples import Progress, read_samples
-from cogdraw.picture import Panel, Picture
 from cogdraw.registry import scorer_for
-from cogdraw.result import MODEL_COLUMNS, Prediction, Result, concluded
-from cogdraw.scorer import Layout, Scorer
 
 #: A prediction less probable than this goes to review.
 UNSURE = 0.6

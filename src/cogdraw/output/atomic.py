@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from cogdraw.errors import OutputError
+from cogdraw.core.errors import OutputError
 
 
 @contextmanager

@@ -13,12 +13,12 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.picture import COLOURS
+from cogdraw.core.result import Result
+from cogdraw.core.scorer import Layout
 from cogdraw.output.atomic import replacing, writing_to
 from cogdraw.output.tables import encodable
-from cogdraw.picture import COLOURS
-from cogdraw.result import Result
-from cogdraw.scorer import Layout
 
 #: About 10 MB of pictures, which a browser opens at once.
 CARDS_PER_PAGE = 250

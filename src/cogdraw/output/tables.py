@@ -10,10 +10,10 @@ from itertools import count
 from pathlib import Path
 from typing import IO
 
-from cogdraw.errors import OutputError, UsageError
-from cogdraw.inputs.content import is_database
+from cogdraw.core.content import is_database
+from cogdraw.core.errors import OutputError, UsageError
+from cogdraw.core.result import Cell, HasRow
 from cogdraw.output.atomic import replacing
-from cogdraw.result import Cell, HasRow
 
 Sink = Callable[[HasRow], object]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")

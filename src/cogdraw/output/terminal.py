@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from cogdraw.core.result import Result
+from cogdraw.core.scorer import Layout
 from cogdraw.output.tables import csv_rows
-from cogdraw.result import Result
-from cogdraw.scorer import Layout
 
 _LOG_EVERY_S = 10
 _ROWS_AT_A_TIME = 200

@@ -6,11 +6,11 @@ from typing import TypeVar
 import cv2
 import numpy as np
 
-from cogdraw.geometry import Box, xy
-from cogdraw.inputs.page import Page
-from cogdraw.inputs.pen.recording import Recording
+from cogdraw.core.geometry import Box, xy
+from cogdraw.core.page import Page
+from cogdraw.core.recording import Recording
+from cogdraw.core.result import Result
 from cogdraw.pen.strokes import PenOptions, Strokes, on_axes
-from cogdraw.result import Result
 
 _SIDE_PX, _MARGIN_PX = 900, 40
 #: A lift at least this long is a pause.

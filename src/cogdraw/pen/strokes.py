@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cogdraw.errors import InputError, UsageError
-from cogdraw.geometry import Floats, Points
-from cogdraw.inputs.pen.recording import TIME_UNITS_S, Recording
+from cogdraw.core.errors import InputError, UsageError
+from cogdraw.core.geometry import Floats, Points
+from cogdraw.core.recording import TIME_UNITS_S, Recording
 
 #: Pens report at these rates. The units of time are a thousandfold apart, so at most one fits.
 _SLOWEST_HZ, _FASTEST_HZ = 15, 2100

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 import shapely
 
-from cogdraw.geometry import Box, xy
-from cogdraw.ink.quality import CUT_OFF, at_the_edge, too_faint
-from cogdraw.ink.separate import Ink
-from cogdraw.pentagons import measures, rubric
-from cogdraw.pentagons.attempts import looks_printed
-from cogdraw.pentagons.parts import Attempt, Parts
+from cogdraw.core.geometry import Box, xy
+from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
+from cogdraw.page.ink.separate import Ink
+from cogdraw.pentagons.reading import measures
+from cogdraw.pentagons.reading.attempts import looks_printed
+from cogdraw.pentagons.reading.parts import Attempt, Parts
+from cogdraw.pentagons.rubrics import mmse as rubric
 from cogdraw.pentagons.tolerances import Tolerances
 
 #: Between these, neither a pass nor a fail is safe.

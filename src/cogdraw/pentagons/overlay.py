@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 import shapely
 
-from cogdraw.geometry import Box, Points
-from cogdraw.pentagons import measures
-from cogdraw.pentagons.parts import Attempt, Parts
+from cogdraw.core.geometry import Box, Points
+from cogdraw.core.picture import Dot, Label, Line, Mark, Role
+from cogdraw.pentagons.reading import measures
+from cogdraw.pentagons.reading.parts import Attempt, Parts
 from cogdraw.pentagons.tolerances import Tolerances
-from cogdraw.picture import Dot, Label, Line, Mark, Role
 
 LEGEND = {
     "outline": "first figure",

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass, field
 
+from cogdraw.core.result import NOT_A_COLUMN
 from cogdraw.pen.drawn import Timed
-from cogdraw.pentagons.parts import Parts
-from cogdraw.result import NOT_A_COLUMN
+from cogdraw.pentagons.reading.parts import Parts
 
 
 @dataclass(frozen=True, kw_only=True)

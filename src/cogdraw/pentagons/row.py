@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from cogdraw.inputs.page import Page
-from cogdraw.pentagons import measures, rubric
-from cogdraw.pentagons.parts import Attempt, Parts
+from cogdraw.core.page import Page
+from cogdraw.core.result import rounded
+from cogdraw.pentagons.reading import measures
+from cogdraw.pentagons.reading.parts import Attempt, Parts
 from cogdraw.pentagons.result import PentagonsResult
+from cogdraw.pentagons.rubrics import mmse as rubric
 from cogdraw.pentagons.tolerances import Tolerances
-from cogdraw.result import rounded
 
 #: A copy within this share of the model's side has closed in on it.
 _CLOSING_IN_PCT = 10

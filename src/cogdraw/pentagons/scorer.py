@@ -5,27 +5,27 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, ClassVar
 
-from cogdraw.detector.runtime import Detector, shipped
-from cogdraw.errors import UsageError
-from cogdraw.ink.figures import Figures
-from cogdraw.ink.separate import Ink, separate
+from cogdraw.core.errors import UsageError
+from cogdraw.core.page import Page
+from cogdraw.core.picture import Panel, Picture
+from cogdraw.core.result import Result, Score, concluded
+from cogdraw.core.scorer import Layout, Scorer, model_name, site_tolerances
 from cogdraw.inputs.load import Sheet
-from cogdraw.inputs.page import Page
+from cogdraw.page.detector.runtime import Detector, shipped
+from cogdraw.page.ink.figures import Figures
+from cogdraw.page.ink.separate import Ink, separate
 from cogdraw.pen.drawn import as_page, timed
 from cogdraw.pen.strokes import PenOptions, strokes_of
 from cogdraw.pentagons import doubts, overlay
-from cogdraw.pentagons.attempts import analyse
-from cogdraw.pentagons.measures import beside_the_lines
-from cogdraw.pentagons.parts import Parts
+from cogdraw.pentagons.reading.attempts import analyse
+from cogdraw.pentagons.reading.measures import beside_the_lines
+from cogdraw.pentagons.reading.parts import Parts
+from cogdraw.pentagons.reading.search import Sighting, find_figures, look_closer
+from cogdraw.pentagons.reading.vocabulary import PENTAGONS
 from cogdraw.pentagons.result import PentagonsResult
 from cogdraw.pentagons.row import scored_row
-from cogdraw.pentagons.search import Sighting, find_figures, look_closer
 from cogdraw.pentagons.signs import signs
 from cogdraw.pentagons.tolerances import Tolerances
-from cogdraw.pentagons.vocabulary import PENTAGONS
-from cogdraw.picture import Panel, Picture
-from cogdraw.result import Result, Score, concluded
-from cogdraw.scorer import Layout, Scorer, model_name, site_tolerances
 
 METHODS = ("detector", "qip")
 SHIPPED = Path(__file__).with_name("detector.onnx")
@@ -99,7 +99,9 @@ class PentagonsScorer(Scorer):
         return concluded(row, self.model, ["the drawing does not resemble the pentagons"], picture)
 
     def _by_qip(self, page: Page, ink: Ink, reading: _Reading, default: PentagonsResult) -> PentagonsResult:
-        from cogdraw.pentagons import baseline  # SciPy takes longer to load than a page takes to score.
+        from cogdraw.pentagons.reading import (
+            baseline,  # SciPy takes longer to load than a page takes to score.
+        )
 
         found = baseline.remeasured(reading.parts, ink.strength)
         if found is None:

@@ -4,8 +4,8 @@ Each is 0 for a flawless copy and about 1 where a rater would begin to mind. Sav
 signs, so one may be added but none removed or rescaled.
 """
 
+from cogdraw.core.scorer import sign
 from cogdraw.pentagons.result import PentagonsResult
-from cogdraw.scorer import sign
 
 
 def signs(row: PentagonsResult) -> dict[str, float]:

@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from cogdraw.detector.command import rebuild
+from cogdraw.page.detector.command import rebuild
+from cogdraw.pentagons.reading.vocabulary import PENTAGONS
 from cogdraw.pentagons.simulation.examples import pentagons_example
-from cogdraw.pentagons.vocabulary import PENTAGONS
 from cogdraw.simulation.digits import Digits
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Points, heading
+from cogdraw.core.geometry import Points, heading
 from cogdraw.simulation import pen
 from cogdraw.simulation.handwriting import Writer
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.errors import UsageError
-from cogdraw.geometry import Box, Points
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import Box, Points
 from cogdraw.simulation import pen
 
 Glyph = list[Points]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Box
+from cogdraw.core.geometry import Box
 from cogdraw.simulation import pen
 from cogdraw.simulation.digits import CURLED, Digits, Glyph
 

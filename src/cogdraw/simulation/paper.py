@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Box, Floats, Pixels, Points
+from cogdraw.core.geometry import Box, Floats, Pixels, Points
 from cogdraw.simulation import render
 
 Medium = Literal["scan", "pencil", "photo", "ruled", "squared"]

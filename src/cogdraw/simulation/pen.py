@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Floats, Points
+from cogdraw.core.geometry import Floats, Points
 
 _Option = TypeVar("_Option")
 

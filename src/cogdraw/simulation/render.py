@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Floats, Pixels, Points, xy
+from cogdraw.core.geometry import Floats, Pixels, Points, xy
 
 _FRACTION_BITS = 4
 

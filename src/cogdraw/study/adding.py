@@ -10,11 +10,11 @@ from pathlib import Path
 from PIL import Image
 
 from cogdraw import batch
-from cogdraw.inputs.content import digest_of
+from cogdraw.core.content import digest_of
+from cogdraw.core.picture import Shown
+from cogdraw.core.result import Result
+from cogdraw.core.scorer import Reader
 from cogdraw.output.tables import encodable
-from cogdraw.picture import Shown
-from cogdraw.result import Result
-from cogdraw.scorer import Reader
 from cogdraw.study import changes, drawings, owners
 from cogdraw.study.database import Study, changing
 from cogdraw.study.identity import Identity, before_moving, find, follow_move, note_current

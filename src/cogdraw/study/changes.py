@@ -4,10 +4,10 @@ import json
 from collections.abc import Mapping
 from dataclasses import astuple
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.result import Result
+from cogdraw.core.scorer import Layout
 from cogdraw.output.tables import encodable
-from cogdraw.result import Result
-from cogdraw.scorer import Layout
 from cogdraw.study.database import Study, changing, now
 from cogdraw.study.drawings import Drawing, drawing, rated_scales
 from cogdraw.study.final import state_of

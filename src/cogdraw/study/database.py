@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
 
-from cogdraw.errors import OutputError, UsageError
+from cogdraw.core.errors import OutputError, UsageError
 from cogdraw.output.atomic import writing_to
 
 #: Each file in `schema/` brings a study up from the version before it.

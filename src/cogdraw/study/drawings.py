@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal
 
+from cogdraw.core.result import Cell, Score, cell
 from cogdraw.registry import scorer_for
-from cogdraw.result import Cell, Score, cell
 from cogdraw.study.database import Study
 from cogdraw.study.final import Final, Rating, State, finals
 

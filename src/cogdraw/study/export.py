@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.result import MODEL_COLUMNS, Cell
 from cogdraw.output.tables import open_table
 from cogdraw.registry import scorer_for
-from cogdraw.result import MODEL_COLUMNS, Cell
 from cogdraw.study.database import Study
 from cogdraw.study.drawings import Drawing, every_drawing, rated_scales, tests_in
 from cogdraw.study.final import finals, standing

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cogdraw.result import Cell
+from cogdraw.core.result import Cell
 
 Source = Literal["machine", "human", "settled", "disputed", "unreviewed", "error"]
 State = Literal["ok", "review", "rated", "disputed", "error"]

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.study.database import Study, changing, now
 from cogdraw.study.owners import clean_name
 

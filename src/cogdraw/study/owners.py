@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.study.database import Study
 
 MAX_NAME = 100

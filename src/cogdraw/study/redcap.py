@@ -10,10 +10,10 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.result import Cell
 from cogdraw.output.atomic import replacing
 from cogdraw.output.tables import refuse_to_destroy, write_csv_row
-from cogdraw.result import Cell
 from cogdraw.study.database import Study
 from cogdraw.study.drawings import Drawing, every_drawing, rated_scales
 from cogdraw.study.export import chosen_tests, final_scales

@@ -5,7 +5,7 @@ import json
 from collections.abc import Sequence
 from dataclasses import astuple
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.study.database import Study, changing
 from cogdraw.study.identity import Identity
 

@@ -6,11 +6,11 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from cogdraw.core.page import Page
+from cogdraw.core.result import Kept, Result
+from cogdraw.core.scorer import Layout, Reader
 from cogdraw.inputs.load import Sheet
-from cogdraw.inputs.page import Page
-from cogdraw.inputs.pen.load import parse_recording
-from cogdraw.result import Kept, Result
-from cogdraw.scorer import Layout, Reader
+from cogdraw.pen.formats.load import parse_recording
 from cogdraw.study.database import open_study
 
 #: A page with this share of its pixels at one level is a clean scan, which PNG keeps whole and small.

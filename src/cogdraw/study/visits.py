@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from cogdraw.errors import InputError, UsageError
+from cogdraw.core.errors import InputError, UsageError
 from cogdraw.inputs import load
-from cogdraw.inputs.join import rows_for
-from cogdraw.inputs.table import read_table
 from cogdraw.study.owners import Owner, clean_name
+from cogdraw.tables.join import rows_for
+from cogdraw.tables.table import read_table
 
 #: Given a file and a page. None if it does not say.
 Visits = Callable[[str, int], Owner | None]

@@ -10,8 +10,8 @@ from fastapi import APIRouter, Body, HTTPException, Query, Response
 from fastapi import Path as InPath
 
 from cogdraw.clock.time import Time
+from cogdraw.core.scorer import Reader
 from cogdraw.registry import TESTS
-from cogdraw.scorer import Reader
 from cogdraw.study import changes, drawings, invitations, owners, removal
 from cogdraw.study.database import Study, changing, open_study
 from cogdraw.study.export import export_table

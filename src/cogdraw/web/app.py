@@ -7,7 +7,7 @@ from fastapi.responses import FileResponse, JSONResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from cogdraw.errors import CogdrawError, OutputError
+from cogdraw.core.errors import CogdrawError, OutputError
 from cogdraw.version import __version__
 from cogdraw.web import api
 from cogdraw.web.guard import Access, Guard

@@ -5,9 +5,9 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from cogdraw.errors import InputError, UsageError
+from cogdraw.core.errors import InputError, UsageError
+from cogdraw.core.scorer import Reader
 from cogdraw.inputs import load
-from cogdraw.scorer import Reader
 from cogdraw.study import changes, owners
 from cogdraw.study.database import Study, changing
 from cogdraw.study.identity import Identity

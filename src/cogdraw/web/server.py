@@ -18,9 +18,9 @@ from starlette.types import ASGIApp
 
 from cogdraw import registry
 from cogdraw.api import reader_for
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
+from cogdraw.core.scorer import Reader
 from cogdraw.inputs import load
-from cogdraw.scorer import Reader
 from cogdraw.study.database import open_study
 from cogdraw.web.api import Readers
 from cogdraw.web.app import page_app, tablet_app

@@ -4,8 +4,8 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictInt
 
+from cogdraw.core.result import Cell, Score
 from cogdraw.registry import scorer_for
-from cogdraw.result import Cell, Score
 from cogdraw.study import drawings
 from cogdraw.study.changes import MAX_NOTE
 from cogdraw.study.database import Study

@@ -8,9 +8,9 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
 from cogdraw.clock.time import Time
-from cogdraw.errors import InputError
-from cogdraw.geometry import xy
-from cogdraw.inputs.pen import load as pen
+from cogdraw.core.errors import InputError
+from cogdraw.core.geometry import xy
+from cogdraw.pen.formats import load as pen
 from cogdraw.pentagons.simulation.shapes import model
 from cogdraw.study import invitations
 from cogdraw.study.database import Study, open_study

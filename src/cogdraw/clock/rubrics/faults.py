@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from cogdraw.clock.measures import HandMeasures, Measures, NumeralMeasures
+from cogdraw.clock.reading.measures import HandMeasures, Measures, NumeralMeasures
 from cogdraw.clock.time import Time, numerals_apart
 from cogdraw.clock.tolerances import Tolerances
 

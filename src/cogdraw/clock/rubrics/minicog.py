@@ -1,7 +1,7 @@
 """The clock item of the Mini-Cog."""
 
 from cogdraw.clock.rubrics.faults import Faults
-from cogdraw.result import Score
+from cogdraw.core.result import Score
 
 
 def minicog(f: Faults) -> Score:

@@ -1,7 +1,7 @@
 """The three clock points of the Montreal Cognitive Assessment."""
 
 from cogdraw.clock.rubrics.faults import PRINTED_FACE, Faults, Reasons
-from cogdraw.result import Score
+from cogdraw.core.result import Score
 
 
 def _point(name: str, reasons: Reasons) -> Score:

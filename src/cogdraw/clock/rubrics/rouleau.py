@@ -1,7 +1,7 @@
 """Rouleau's scale: 2 points for the face, 4 for the numerals and 4 for the hands."""
 
 from cogdraw.clock.rubrics.faults import PRINTED_FACE, Faults, Reasons
-from cogdraw.result import Score
+from cogdraw.core.result import Score
 
 
 def _first_that_applies(name: str, out_of: int, *levels: tuple[int, Reasons]) -> Score:

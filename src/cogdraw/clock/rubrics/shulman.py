@@ -1,7 +1,7 @@
 """Shulman's scale, from 5 (normal) down to 0, as Raksasat et al. (2023) use it."""
 
 from cogdraw.clock.rubrics.faults import Faults
-from cogdraw.result import Score
+from cogdraw.core.result import Score
 
 
 def shulman(f: Faults) -> Score:

@@ -8,7 +8,7 @@ from numpy.random import Generator
 from cogdraw.clock.simulation import face
 from cogdraw.clock.simulation.hands import DrawnHand, draw_hands
 from cogdraw.clock.simulation.plan import Plan, PlannedNumeral
-from cogdraw.geometry import Points, signed
+from cogdraw.core.geometry import Points, signed
 from cogdraw.simulation import clutter, pen
 from cogdraw.simulation.digits import Digits
 from cogdraw.simulation.handwriting import Writer

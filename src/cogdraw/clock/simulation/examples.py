@@ -3,12 +3,12 @@
 import numpy as np
 from numpy.random import Generator
 
+from cogdraw.clock.reading.vocabulary import CLOCK, VALUES
 from cogdraw.clock.simulation.drawing import Drawing, draw_clock
 from cogdraw.clock.simulation.plan import random_plan
-from cogdraw.clock.vocabulary import CLOCK, VALUES
-from cogdraw.detector.example import Answer, Example
-from cogdraw.geometry import Box, Points
-from cogdraw.ink.frame import Frame, full_strength
+from cogdraw.core.frame import Frame, full_strength
+from cogdraw.core.geometry import Box, Points
+from cogdraw.page.detector.example import Answer, Example
 from cogdraw.simulation import clutter, pen, render
 from cogdraw.simulation.digits import Digits
 from cogdraw.simulation.handwriting import Writer

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cogdraw.clock.simulation.plan import FaceKind
-from cogdraw.geometry import Floats, Points, heading
+from cogdraw.core.geometry import Floats, Points, heading
 from cogdraw.simulation import pen
 
 _BEARINGS = np.linspace(0, 360, 121)

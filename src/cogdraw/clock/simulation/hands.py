@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Points
+from cogdraw.core.geometry import Points
 from cogdraw.simulation import pen
 
 _HEADS = {"none": 20, "open": 44, "closed": 12, "filled": 12, "barb": 5, "scribbled": 5, "dot": 2}

@@ -7,8 +7,8 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.clock.vocabulary import VALUES
-from cogdraw.geometry import signed
+from cogdraw.clock.reading.vocabulary import VALUES
+from cogdraw.core.geometry import signed
 from cogdraw.simulation import pen
 
 FaceKind = Literal["drawn", "printed", "open", "lobed", "boxy", "none"]

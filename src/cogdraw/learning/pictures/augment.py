@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Floats, Pixels
+from cogdraw.core.geometry import Floats, Pixels
 
 
 def _distortion(rng: Generator, kind: str) -> Floats:

@@ -11,8 +11,7 @@ from scipy.special import softmax
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cogdraw.detector.export import as_onnx
-from cogdraw.geometry import Floats, Indices, Pixels
+from cogdraw.core.geometry import Floats, Indices, Pixels
 from cogdraw.learning.calibration import calibration
 from cogdraw.learning.epochs import DEVICE, Stage, mixed_precision, run_stage, snapshot
 from cogdraw.learning.method import Workspace, key_of
@@ -21,6 +20,7 @@ from cogdraw.learning.pictures.network import Classifier, PairwiseInteraction, p
 from cogdraw.learning.pictures.pairs import balanced_batches, nearest_pairs, random_pairs
 from cogdraw.learning.pictures.settings import ApiNet, Transfer
 from cogdraw.learning.samples import Samples
+from cogdraw.page.detector.export import as_onnx
 
 #: Gives the embeddings of some training drawings, and the pictures that they came from.
 Embedder = Callable[[Generator, Indices], tuple[Tensor, Pixels]]

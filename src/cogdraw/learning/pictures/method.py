@@ -6,18 +6,18 @@ from typing import Any
 import numpy as np
 from scipy.special import softmax
 
-from cogdraw.detector.runtime import open_session
-from cogdraw.errors import UsageError, needing_train_extra
-from cogdraw.geometry import Floats, Pixels
+from cogdraw.core.errors import UsageError, needing_train_extra
+from cogdraw.core.geometry import Floats, Pixels
+from cogdraw.core.picture import Heat
+from cogdraw.core.result import Explanation, Result
+from cogdraw.core.scorer import Scorer
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.method import Fitted, Model, Workspace
 from cogdraw.learning.pictures.scorecam import score_cam
 from cogdraw.learning.pictures.settings import PRESETS, Transfer, settings_for
 from cogdraw.learning.pictures.views import View
 from cogdraw.learning.samples import Samples
-from cogdraw.picture import Heat
-from cogdraw.result import Explanation, Result
-from cogdraw.scorer import Scorer
+from cogdraw.page.detector.runtime import open_session
 
 __all__ = ["PRESETS", "check", "fit", "load", "settings_for"]
 

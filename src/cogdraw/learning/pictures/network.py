@@ -10,7 +10,7 @@ from huggingface_hub import hf_hub_download
 from torch import Tensor, nn
 from torch.nn import functional
 
-from cogdraw.errors import UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.learning.pictures.settings import Transfer
 
 _MUTUAL_WIDTH, _DROPOUT = 512, 0.1

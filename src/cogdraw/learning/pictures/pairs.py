@@ -7,7 +7,7 @@ import torch
 from numpy.random import Generator
 from torch import Tensor
 
-from cogdraw.geometry import Indices
+from cogdraw.core.geometry import Indices
 
 
 def balanced_batches(rng: Generator, targets: Indices, size: int) -> Iterator[Indices]:

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
 
-from cogdraw.geometry import Floats
+from cogdraw.core.geometry import Floats
 
 #: The share of the maps that are run, and the least number.
 _SHARE, _AT_LEAST = 1 / 7, 48

@@ -6,12 +6,12 @@ from typing import Literal
 import cv2
 import numpy as np
 
-from cogdraw.geometry import Box, Pixels
-from cogdraw.ink.frame import Frame
+from cogdraw.core.frame import Frame
+from cogdraw.core.geometry import Box, Pixels
+from cogdraw.core.page import Page
+from cogdraw.core.picture import Picture
+from cogdraw.core.result import Result
 from cogdraw.inputs.load import Sheet
-from cogdraw.inputs.page import Page
-from cogdraw.picture import Picture
-from cogdraw.result import Result
 
 ViewKind = Literal["found", "whole", "standardised"]
 #: Formula 1 of Li et al. (2022) weighs the darkest, the lightest and the mean level. It gives no weights.

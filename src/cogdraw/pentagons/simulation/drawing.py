@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.geometry import Points
+from cogdraw.core.geometry import Points
 from cogdraw.pentagons.simulation.shapes import Shape
 from cogdraw.simulation import pen
 

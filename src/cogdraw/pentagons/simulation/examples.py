@@ -7,13 +7,13 @@ import shapely
 from numpy.random import Generator
 from shapely.geometry.base import BaseGeometry
 
-from cogdraw.detector.example import Answer, Example
-from cogdraw.geometry import Box, Points, bearing, heading, xy
-from cogdraw.ink.frame import Frame, full_strength
+from cogdraw.core.frame import Frame, full_strength
+from cogdraw.core.geometry import Box, Points, bearing, heading, xy
+from cogdraw.page.detector.example import Answer, Example
+from cogdraw.pentagons.reading.vocabulary import PENTAGONS, RAYS, SIDES
 from cogdraw.pentagons.simulation import shapes
 from cogdraw.pentagons.simulation.drawing import DrawnFigure, Manner, draw_figure
 from cogdraw.pentagons.simulation.shapes import Arrangement, Shape
-from cogdraw.pentagons.vocabulary import PENTAGONS, RAYS, SIDES
 from cogdraw.simulation import clutter, pen, render
 from cogdraw.simulation.digits import Digits
 from cogdraw.simulation.handwriting import Writer

@@ -5,7 +5,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from cogdraw.geometry import Pixels, Points
+from cogdraw.core.geometry import Pixels, Points
 from cogdraw.pentagons.simulation import shapes
 from cogdraw.pentagons.simulation.drawing import Manner, draw_figure
 from cogdraw.pentagons.simulation.shapes import Shape

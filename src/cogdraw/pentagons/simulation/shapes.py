@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 from numpy.random import Generator
 
-from cogdraw.geometry import Points, heading, xy
+from cogdraw.core.geometry import Points, heading, xy
 from cogdraw.simulation import pen
 
 Arrangement = Literal["tips", "tip-in-side", "deep", "touching", "apart"]

@@ -1,0 +1,1 @@
+"""From ink to a clock's parts and their measures."""

@@ -1,0 +1,69 @@
+"""What was found in a clock drawing.
+
+Positions are complex numbers x + iy on the upright drawing, y down, measured from its centre in units
+of its radius: the face's, or where there is no face, that of the ring of numerals.
+"""
+
+from dataclasses import dataclass, field
+
+from cogdraw.core.geometry import Points
+
+
+@dataclass(frozen=True)
+class Face:
+    #: Points on the outline, clockwise, at most one for each 3 degrees.
+    outline: Points = field(compare=False, repr=False)
+    largest_gap_deg: float
+    #: The longer axis of the best ellipse over the shorter.
+    elongation: float
+    #: Root-mean-square distance from that ellipse, in percent of its radius.
+    distortion_pct: float
+    #: Median distance from it, which marks that touch the face do not disturb.
+    waver_pct: float
+
+
+@dataclass(frozen=True)
+class Numeral:
+    value: int
+    centre: complex
+    height: float
+    #: Clockwise from upright, -180 to 180.
+    turn_deg: float
+    roman: bool
+    #: Whether it belongs to the ordered ring, and is not an extra or out of order.
+    in_sequence: bool
+    #: The detector's probability for this value from the shape alone.
+    legibility: float
+
+
+@dataclass(frozen=True)
+class Hand:
+    tail: complex
+    tip: complex
+    arrow: bool
+    confidence: float
+
+    @property
+    def length(self) -> float:
+        return abs(self.tip - self.tail)
+
+
+@dataclass(frozen=True)
+class Parts:
+    face: Face | None
+    #: Clockwise from the top.
+    numerals: tuple[Numeral, ...]
+    anticlockwise: bool
+    #: Shortest first.
+    hands: tuple[Hand, ...]
+    #: The total length of lines that divide the face.
+    spoke_length: float
+    #: Where the time was written out in figures.
+    written_time: complex | None
+    #: The share of the ink within the drawing that belongs to none of these parts.
+    unexplained_ink_pct: float
+
+    @property
+    def legible(self) -> float:
+        """About how many numerals can be read, and are in sequence."""
+        return sum(numeral.legibility for numeral in self.numerals if numeral.in_sequence)

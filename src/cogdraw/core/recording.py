@@ -1,0 +1,56 @@
+"""A pen recording as the file has it."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cogdraw.core.errors import InputError
+from cogdraw.core.geometry import Floats, Points
+
+#: Four hours at 133 Hz.
+MAX_POINTS = 2_000_000
+MAX_RECORDING_BYTES = 200_000_000
+TIME_UNITS_S = {"s": 1.0, "ms": 1e-3, "us": 1e-6}
+
+
+def check_length(points: int) -> None:
+    if points > MAX_POINTS:
+        raise InputError(f"the recording has more than {MAX_POINTS:,} points. Split it")
+
+
+@dataclass(frozen=True)
+class Recording:
+    #: The file's x + i y. Which way they point is in `axes`, if the format says.
+    points: Points
+    #: In the file's own unit, which is `time_unit_s` if the format says.
+    time: Floats | None
+    down: NDArray[np.bool_]
+    pressure: Floats | None = None
+    #: Where the format itself separates strokes, each point's stroke.
+    stroke: Floats | None = None
+    time_unit_s: float | None = None
+    axes: str | None = None
+    units_per_mm: float | None = None
+    #: Lines that were on the sheet before the pen touched it, such as a model to copy.
+    printed: tuple[Points, ...] = ()
+    #: The file's format and bytes, which a study keeps.
+    kind: str = ""
+    content: bytes = field(default=b"", repr=False)
+    path: Path | None = None
+
+    def __post_init__(self) -> None:
+        if not len(self.points):
+            raise InputError("the recording has no points. Record or export it again")
+        check_length(len(self.points))
+        for name, values in (("position", self.points), ("time", self.time), ("pressure", self.pressure)):
+            if values is not None and not (usable := np.abs(values) < 1e19).all():
+                raise InputError(f"point {usable.argmin() + 1} has no usable {name}. Correct it or delete it")
+
+
+def touching(count: int, state: Floats | None, pressure: Floats | None) -> NDArray[np.bool_]:
+    """Whether the pen is on the paper: by its state, else by its pressure, else always."""
+    if state is not None:
+        return state > 0
+    return pressure > 0 if pressure is not None and pressure.any() else np.ones(count, bool)

@@ -1,0 +1,1 @@
+"""Screens that a site trains on its own recordings, and their explanations."""

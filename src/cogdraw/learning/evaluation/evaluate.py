@@ -1,0 +1,147 @@
+"""`cogdraw evaluate`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import Indices
+from cogdraw.core.scorer import Reader, Scorer
+from cogdraw.learning.dataset import Classes, Label
+from cogdraw.learning.evaluation import outcomes, report
+from cogdraw.learning.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
+from cogdraw.learning.labels import load_dataset
+from cogdraw.learning.method import Workspace, parse_methods, scratch_in
+from cogdraw.learning.samples import Progress, Samples, read_samples
+from cogdraw.learning.splits import check_scheme, make_splits
+from cogdraw.learning.with_model import WithModels, with_models
+from cogdraw.output.report import check_replaceable
+from cogdraw.registry import default_method, scorer_for
+
+PathLike = str | os.PathLike[str]
+
+
+def _saved_model(reader: WithModels, samples: Samples) -> Tested:
+    saved = reader.saved[0]
+    classes = tuple(saved.manifest.classes)
+    if foreign := [label for label in samples.classes if label not in classes]:
+        raise UsageError(
+            f"the label {foreign[0]!r} is none of the model's classes ({', '.join(map(str, classes))}). "
+            "Use --only or --merge-up-to"
+        )
+    nothing = [np.nan] * len(classes)
+    chances = np.array(
+        [s.result.predictions[0].probabilities if s.result.predictions else nothing for s in samples.all]
+    )
+    found = outcomes.of_probabilities(samples, [np.arange(len(samples))], classes, chances)
+    return Tested(saved.name, found, saved.manifest.settings)
+
+
+def _built_in(scorer: Scorer, samples: Samples, tests: list[Indices], scale: str, rule: Classes) -> Tested:
+    return Tested(
+        BUILT_IN,
+        outcomes.of_rubric(samples, tests, scorer, scale, rule),
+        {"scale": scale, **scorer.layout.settings},
+    )
+
+
+def _notes(samples: Samples, tested: Sequence[Tested], reader: Reader, split: bool) -> tuple[str, ...]:
+    notes = list(samples.dataset.notes)
+    lowest = samples.classes[0]
+    if any(one.outcomes.classes[0] != lowest for one in tested if one.title == BUILT_IN):
+        notes.append(
+            f"The scorer gave scores below {lowest}, and no label does. If {lowest} stands for "
+            f"{lowest} and below, give --merge-up-to {lowest}."
+        )
+    if split and not any(sample.item.participant for sample in samples.all):
+        notes.append("No participants were named, so each drawing is taken to be a different person's.")
+    if isinstance(reader, WithModels):
+        notes.append("If the model was trained on any of these people, the figures flatter it.")
+    return tuple(notes)
+
+
+def evaluate(
+    test: str,
+    data: PathLike,
+    methods: Sequence[str] = (),
+    *,
+    out: PathLike | None = None,
+    model: PathLike | None = None,
+    label: str | None = None,
+    rater: str | None = None,
+    against: str | None = None,
+    scale: str | None = None,
+    merge_up_to: int | None = None,
+    only: Sequence[Label] = (),
+    splits: str | None = None,
+    repeats: int | None = None,
+    settings: Sequence[str] = (),
+    seed: int = 0,
+    jobs: int | None = None,
+    progress: Progress = lambda _: None,
+    **options: Any,
+) -> Evaluation:
+    """Compare the built-in scorer, a saved `model`, or `methods` trained on the same splits, with the labels.
+
+    The report is written to the folder `out`, if one is given. `options` are the scorer's, such as `time`.
+    """
+    scorer = scorer_for(test, **options)
+    if model is not None and methods:
+        raise UsageError("--model tests a finished model and --method trains new ones. Give one or the other")
+    reader: Reader = scorer if model is None else with_models(test, [model], **options)
+    if isinstance(reader, WithModels) and merge_up_to is None:
+        merge_up_to = reader.saved[0].manifest.merge_up_to
+    if not scorer.scales and model is None and against is None:  # There is no built-in verdict to test.
+        methods = methods or [default_method(test)]
+        if BUILT_IN in methods:
+            raise UsageError(f"the {test} test has no built-in score. Name a method to train")
+    if against is not None and (rater is None or methods or model):
+        raise UsageError(
+            "--against compares two raters. Name the first with --rater, and give no --method or --model"
+        )
+    trained = parse_methods(test, [name for name in methods if name != BUILT_IN], settings)
+    splits = splits or next((m.module.SPLITS for m in trained if hasattr(m.module, "SPLITS")), "50/25/25")
+    check_scheme(splits)
+    folder = None if out is None else Path(out)
+    if folder is not None:
+        check_replaceable(folder, [report.FIGURES, report.ROWS])
+
+    rule = Classes(merge_up_to, tuple(only))
+    dataset = load_dataset(
+        Path(data), label, scorer, rule, trained[0].read_folder if trained else None, (rater, against)
+    )
+    if model is not None and dataset.ages and not scorer.layout.takes_pictures:
+        reader = with_models(test, [model], **options | {"ages": options.get("ages") or dataset.ages})
+    with_rubric = BUILT_IN in methods or (model is None and not methods and against is None)
+    scale = scorer.scale_for(dataset.label_name, scale)
+    if with_rubric:
+        outcomes.check_comparable([item.label for item in dataset.items], scorer, scale)
+
+    with scratch_in(folder) as scratch:
+        samples = read_samples(
+            dataset, reader, [method.view for method in trained], jobs, progress, scorer.audit
+        )
+        made = make_splits(samples, splits, repeats, seed) if trained else []
+        tested = (
+            cross_validate(trained, samples, made, Workspace(scorer, scale, seed, scratch, progress))
+            if trained
+            else []
+        )
+        if with_rubric:
+            tests = [split.test for split in made] or [np.arange(len(samples))]
+            place = 0 if not methods or methods[0] == BUILT_IN else len(tested)
+            tested.insert(place, _built_in(scorer, samples, tests, scale, rule))
+        if against is not None:
+            tested.append(Tested(f"{against} against {rater}", outcomes.of_second_rater(samples, rule), {}))
+        if isinstance(reader, WithModels):
+            tested.append(_saved_model(reader, samples))
+        notes = _notes(samples, tested, reader, bool(made))
+        evaluation = Evaluation(
+            test, samples, splits if made else None, tuple(made), seed, tuple(tested), notes
+        )
+        if folder is not None:
+            report.write(evaluation, reader, folder, jobs)
+    return evaluation

@@ -1,0 +1,101 @@
+"""Test scorers and methods against labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import safetensors.numpy
+
+from cogdraw.core.geometry import Floats
+from cogdraw.learning.evaluation import metrics, outcomes
+from cogdraw.learning.evaluation.comparison import Comparison, compare
+from cogdraw.learning.evaluation.metrics import Estimate, Outcomes
+from cogdraw.learning.method import Method, Supplement, Workspace, key_of
+from cogdraw.learning.samples import Samples
+from cogdraw.learning.splits import Split
+from cogdraw.output.atomic import replacing
+
+BUILT_IN = "built-in"
+
+
+@dataclass(frozen=True)
+class Tested:
+    """One scorer or method, over all the splits."""
+
+    title: str
+    outcomes: Outcomes
+    settings: dict[str, object]
+    supplement: Supplement | None = None
+
+    @cached_property
+    def estimates(self) -> dict[str, Estimate]:
+        return metrics.estimates(self.outcomes)
+
+    @cached_property
+    def by_split(self) -> dict[str, Floats]:
+        parts = [
+            metrics.figures(self.outcomes[self.outcomes.split == s]) for s in np.unique(self.outcomes.split)
+        ]
+        return {name: np.array([part[name] for part in parts]) for name in metrics.NAMES}
+
+    @property
+    def review_share(self) -> float:
+        return float((self.outcomes.doubts > 0).mean())
+
+    @property
+    def ok_and_wrong_share(self) -> float:
+        return float(((self.outcomes.doubts == 0) & ~self.outcomes.right).mean())
+
+
+@dataclass(frozen=True)
+class Evaluation:
+    test: str
+    samples: Samples
+    #: How the drawings were split, or None if a finished scorer was tested on them all.
+    scheme: str | None
+    splits: tuple[Split, ...]
+    seed: int
+    tested: tuple[Tested, ...]
+    notes: tuple[str, ...]
+
+    @cached_property
+    def comparison(self) -> Comparison | None:
+        return compare({tested.title: tested.by_split["accuracy"] for tested in self.tested})
+
+
+def _predictions(method: Method, samples: Samples, split: Split, work: Workspace) -> dict[str, Floats]:
+    """The method sees the test drawings only once it is fitted. Finished work is kept, for a resumed run."""
+    train, validation, test = samples[split.train], samples[split.validation], samples[split.test]
+    parts = (part.fingerprint for part in (train, validation, test))
+    path = work.scratch / f"{key_of(method, *parts, work.seed, work.scorer.layout)}.safetensors"
+    if not path.exists():
+        fitted = method.fit(train, validation, work)
+        notes = fitted.notes_on(train, test) if hasattr(fitted, "notes_on") else {}
+        arrays = {
+            name: np.ascontiguousarray(array)
+            for name, array in {"predicted": fitted.predict(test), **notes}.items()
+        }
+        with replacing(path) as file:
+            file.write(safetensors.numpy.save(arrays))
+    return safetensors.numpy.load(path.read_bytes())
+
+
+def cross_validate(
+    methods: Sequence[Method], samples: Samples, splits: Sequence[Split], work: Workspace
+) -> list[Tested]:
+    found: list[list[dict[str, Floats]]] = [[] for _ in methods]
+    for number, split in enumerate(splits, 1):
+        own = replace(work, seed=work.seed + number, shared={})
+        for method, folds in zip(methods, found, strict=True):
+            work.progress(f"Split {number} of {len(splits)}: {method.title}")
+            folds.append(_predictions(method, samples, split, own))
+    tested = []
+    for method, folds in zip(methods, found, strict=True):
+        predicted = np.concatenate([fold["predicted"] for fold in folds])
+        scored = outcomes.of_probabilities(
+            samples, [split.test for split in splits], samples.classes, predicted
+        )
+        supplement = method.module.summarise(folds, samples) if hasattr(method.module, "summarise") else None
+        tested.append(Tested(method.title, scored, method.shown_settings, supplement))
+    return tested

@@ -1,0 +1,96 @@
+"""Turn what a scorer or a model said of each drawing into outcomes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cogdraw.core.errors import UsageError
+from cogdraw.core.geometry import Floats, Indices
+from cogdraw.core.scorer import Scorer
+from cogdraw.learning.dataset import Classes, Label
+from cogdraw.learning.evaluation.metrics import Outcomes
+from cogdraw.learning.samples import Samples
+from cogdraw.learning.with_model import UNSURE
+
+
+def _outcomes(
+    samples: Samples,
+    tests: Sequence[Indices],
+    classes: tuple[Label, ...],
+    said: Sequence[Label | None],
+    ranking: Floats,
+    probability: Floats,
+    doubts: Indices,
+) -> Outcomes:
+    tested = np.concatenate(tests)
+    return Outcomes(
+        classes=classes,
+        sample=tested,
+        split=np.repeat(np.arange(len(tests)), [len(test) for test in tests]),
+        group=samples.groups[tested],
+        truth=np.array([classes.index(samples.all[index].item.label) for index in tested]),
+        predicted=np.array([len(classes) if label is None else classes.index(label) for label in said]),
+        ranking=ranking,
+        probability=probability,
+        doubts=doubts,
+    )
+
+
+def of_probabilities(
+    samples: Samples, tests: Sequence[Indices], classes: tuple[Label, ...], probabilities: Floats
+) -> Outcomes:
+    """One row of `probabilities` for each drawing tested. A row of NaN is a page with no drawing."""
+    scored = ~np.isnan(probabilities[:, 0])
+    probabilities = np.nan_to_num(probabilities)
+    said = [
+        classes[best] if given else None for best, given in zip(probabilities.argmax(1), scored, strict=True)
+    ]
+    above = probabilities[:, ::-1].cumsum(1)[:, -2::-1]
+    confidence = probabilities.max(1)
+    doubts = np.array([len(samples.all[index].result.doubts) for index in np.concatenate(tests)])
+    doubts = np.maximum(doubts, confidence < UNSURE)
+    return _outcomes(samples, tests, classes, said, above, np.where(scored, confidence, np.nan), doubts)
+
+
+def check_comparable(labels: Sequence[Label], scorer: Scorer, scale: str) -> None:
+    if foreign := [label for label in labels if label not in range(scorer.scales[scale] + 1)]:
+        raise UsageError(
+            f"the label {foreign[0]!r} is not a {scale} score (0 to {scorer.scales[scale]}). Name the scale that the "
+            f"labels are on with --scale, from: {', '.join(scorer.scales)}. For other labels, name a --method to train"
+        )
+    if set(labels) == {0, 1} and scorer.scales[scale] > 1:
+        passed_or_failed = ", ".join(name for name, out_of in scorer.scales.items() if out_of == 1)
+        raise UsageError(
+            f"the labels are pass and fail, and {scale} runs to {scorer.scales[scale]}. Give --scale one of {passed_or_failed}, "
+            "write the scores themselves, or name a --method to train"
+        )
+
+
+def of_rubric(
+    samples: Samples, tests: Sequence[Indices], scorer: Scorer, scale: str, rule: Classes
+) -> Outcomes:
+    results = [samples.all[index].result for index in np.concatenate(tests)]
+    points = [getattr(result, scale) for result in results]
+    said = [None if score is None else rule.of(score) for score in points]
+    if rule.only:  # Made to choose among these classes, the rubric's choice is the nearest.
+        said = [None if s is None else min(samples.classes, key=lambda c: abs(int(c) - int(s))) for s in said]
+    classes = tuple(sorted({*samples.classes, *(label for label in said if label is not None)}))
+    ranking = np.array([-1 if score is None else score for score in points], float)
+    probability = np.full(len(results), np.nan)
+    if column := scorer.probability_columns.get(scale):
+        chance = np.array([getattr(result, column) for result in results], float)
+        ranking, probability = np.nan_to_num(chance), np.where(ranking == 1, chance, 1 - chance)
+    doubts = np.array([len(result.doubts) for result in results])
+    return _outcomes(
+        samples, tests, classes, said, np.tile(ranking[:, None], len(classes) - 1), probability, doubts
+    )
+
+
+def of_second_rater(samples: Samples, rule: Classes) -> Outcomes:
+    given = [int(sample.item.second_label or 0) for sample in samples.all]
+    said = [rule.of(score) for score in given]
+    classes, count = tuple(sorted({*samples.classes, *said})), len(samples)
+    ranking = np.tile(np.array(given, float)[:, None], len(classes) - 1)
+    return _outcomes(
+        samples, [np.arange(count)], classes, said, ranking, np.full(count, np.nan), np.zeros(count, int)
+    )

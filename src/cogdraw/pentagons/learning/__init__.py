@@ -1,0 +1,1 @@
+"""The pentagon detector, trained on a site's own boxes."""

@@ -1,0 +1,85 @@
+"""The `detector` method: the pentagon detector trained on a site's boxes, with the same set analysis."""
+
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from cogdraw.core.errors import UsageError, needing_train_extra
+from cogdraw.core.geometry import Floats
+from cogdraw.core.result import Explanation, Result
+from cogdraw.core.scorer import Scorer
+from cogdraw.inputs.load import Sheet
+from cogdraw.learning.method import Model, Workspace
+from cogdraw.learning.samples import Samples
+from cogdraw.page.detector.runtime import Detector
+from cogdraw.pentagons.learning.boxes import read_folder
+from cogdraw.pentagons.reading.vocabulary import PENTAGONS
+from cogdraw.pentagons.scorer import PentagonsScorer
+
+__all__ = ["check", "fit", "load", "read_folder", "settings_for"]
+
+
+@dataclass(frozen=True)
+class Settings:
+    start: Literal["shipped", "scratch"] = "shipped"
+    #: Each is 50 batches. From scratch, give it 100 or more.
+    epochs: int = 8
+    patience: int = 4
+    learning_rate: float = 1e-4
+
+
+def settings_for(name: str, test: str, preset: str | None) -> Settings:
+    return Settings()
+
+
+def check(settings: Settings, test: str) -> None:
+    with needing_train_extra():
+        from cogdraw.pentagons.learning import site_training  # noqa: F401
+
+
+@dataclass(frozen=True)
+class SiteDetector(Model):
+    weights: bytes
+    scorer: PentagonsScorer
+
+    def _pass_or_fail(self, sheet: Sheet) -> Floats:
+        chance = self.scorer(sheet).pass_probability or 0
+        return np.array([1 - chance, chance])
+
+    def predict(self, samples: Samples) -> Floats:
+        return np.array([self._pass_or_fail(s.item.read()) for s in samples.all])
+
+    def probabilities(self, sheet: Sheet, result: Result) -> Floats:
+        return self._pass_or_fail(sheet)
+
+    def explain(self, sheet: Sheet, result: Result, target: int) -> Explanation:
+        """The logarithm of each factor of the pass probability."""
+        parts = self.scorer(sheet).parts
+        if parts is None:
+            return Explanation()
+        factors = {
+            f"figure {n} is a pentagon": f.pentagon_probability for n, f in enumerate(parts.copy.figures, 1)
+        }
+        factors["the overlap is a quadrilateral"] = (
+            parts.copy.overlap.quadrilateral_probability if parts.copy.overlap else 0
+        )
+        return Explanation(
+            tuple((name, float(np.log(max(chance, 1e-3)))) for name, chance in factors.items())
+        )
+
+    def export(self) -> tuple[str, bytes, dict[str, Any]]:
+        return ".onnx", self.weights, {}
+
+
+def load(weights: bytes, details: dict[str, Any], scorer: Scorer) -> SiteDetector:
+    assert isinstance(scorer, PentagonsScorer)
+    return SiteDetector(weights, replace(scorer, method="detector", detector=Detector(PENTAGONS, weights)))
+
+
+def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace) -> SiteDetector:
+    from cogdraw.pentagons.learning import site_training
+
+    if train.classes != (0, 1):
+        raise UsageError("the detector method gives pass or fail, so the labels must be 0 and 1")
+    return load(site_training.trained_weights(settings, train, validation, work), {}, work.scorer)

@@ -1,0 +1,1 @@
+"""From ink to the outlines of a copy and their measures."""

@@ -1,0 +1,94 @@
+"""Set analysis: which figures make one attempt, which attempt is the printed model, and which one counts."""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import shapely
+
+from cogdraw.pentagons.reading.measures import irregularity_pct, waver_pct
+from cogdraw.pentagons.reading.parts import Attempt, Figure, Overlap, Parts
+from cogdraw.pentagons.rubrics.mmse import pass_probability
+from cogdraw.pentagons.tolerances import Tolerances
+
+#: Two lone figures within this many sides of each other are one attempt that failed to overlap.
+_APART_SIDES = 3
+_REGULAR_PCT = 2.5
+_SAME_SIZE = 0.92
+
+
+def touching_groups(figures: Sequence[Figure]) -> list[list[Figure]]:
+    groups: list[list[Figure]] = []
+    for figure in figures:
+        joined = [group for group in groups if any(figure.region.intersects(other.region) for other in group)]
+        groups = [group for group in groups if group not in joined]
+        groups.append([*(other for group in joined for other in group), figure])
+    return groups
+
+
+def attempt_of(figures: Sequence[Figure], overlaps: Sequence[Overlap]) -> Attempt:
+    spread = [
+        abs(a.centre.real - b.centre.real) - abs(a.centre.imag - b.centre.imag)
+        for a, b in combinations(figures, 2)
+    ]
+    ordered = sorted(
+        figures, key=lambda figure: figure.centre.real if sum(spread) >= 0 else figure.centre.imag
+    )
+    bare = Attempt(tuple(ordered), None)
+    if bare.shared.is_empty:
+        return bare
+    slack = 0.1 * bare.side_px
+    agreeing = [
+        o for o in overlaps if bare.shared.distance(shapely.Point(o.centre.real, o.centre.imag)) < slack
+    ]
+    attempt = Attempt(bare.figures, max(agreeing, key=lambda overlap: overlap.confidence, default=None))
+    vars(attempt)["shared"] = bare.shared
+    return attempt
+
+
+def looks_printed(figures: Sequence[Figure], limits: Tolerances) -> bool:
+    """Straighter than a hand can draw. A fax or a bent page roughens print, so regular figures of one size are allowed more."""
+    areas = [figure.region.area for figure in figures]
+    alike = min(areas, default=0) >= _SAME_SIZE * max(areas, default=0)
+    return all(
+        waver_pct(figure)
+        < limits.printed_waver_pct * (4 if alike and irregularity_pct(figure) < _REGULAR_PCT else 1)
+        for figure in figures
+    )
+
+
+def _printed_model(figures: Sequence[Figure], limits: Tolerances) -> tuple[Figure, ...]:
+    printed = [figure for figure in figures if figure.sides == 5 and looks_printed([figure], limits)]
+    pairs = [(a, b) for a, b in combinations(printed, 2) if a.region.intersects(b.region)]
+    return min(pairs, key=lambda pair: sum(map(waver_pct, pair)), default=())
+
+
+def _paired(groups: list[list[Figure]]) -> list[list[Figure]]:
+    lone = [group[0] for group in groups if len(group) == 1]
+    paired = [group for group in groups if len(group) > 1]
+    for one, other in sorted(combinations(lone, 2), key=lambda pair: pair[0].region.distance(pair[1].region)):
+        near = one.region.distance(other.region) < _APART_SIDES * max(one.side_px, other.side_px)
+        if near and one in lone and other in lone:
+            lone = [figure for figure in lone if figure not in (one, other)]
+            paired.append([one, other])
+    return paired + [[figure] for figure in lone]
+
+
+def analyse(figures: Sequence[Figure], overlaps: Sequence[Overlap], limits: Tolerances) -> Parts | None:
+    """The copy, the model and any other attempts. The model stands as the copy only if there is nothing else."""
+    # A form's boxes and circles are no attempt at anything.
+    alone = [group[0] for group in touching_groups(figures) if len(group) == 1]
+    boxes = [figure for figure in alone if figure.sides != 5 and looks_printed([figure], limits)]
+    figures = [figure for figure in figures if figure not in boxes] or figures
+    if not figures:
+        return None
+    model = _printed_model(figures, limits) if len(figures) > 2 else ()
+    drawn = [figure for figure in figures if figure not in model]
+    attempts = [attempt_of(group, overlaps) for group in _paired(touching_groups(drawn))]
+    best, *others = sorted(
+        attempts,
+        key=lambda attempt: (
+            -round(pass_probability(attempt, limits), 1),
+            -sum(0.5 + figure.pentagon_probability for figure in attempt.figures[:2]),
+        ),
+    )
+    return Parts(best, attempt_of(model, overlaps) if model else None, tuple(others))

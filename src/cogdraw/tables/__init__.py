@@ -1,0 +1,1 @@
+"""Users' tables: their rows, their cells, and which files they name."""
