@@ -13,6 +13,7 @@ from pytorch_grad_cam import ScoreCAM
 from pytorch_grad_cam.utils.model_targets import ClassifierOutputTarget
 
 from benchmarks.timing import seconds, use_one_core
+from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.epochs import Stage, mixed_precision, run_stage
 from cogdraw.learning.labels import load_dataset
@@ -96,7 +97,7 @@ def main() -> None:
         scorer_for("clock"),
         ApiNet(backbone=arguments.backbone, finetune_epochs=15, patience=0),
     )
-    dataset = load_dataset(arguments.data / "clocks", None, scorer, Classes(merge_up_to=3))
+    dataset = load_dataset(arguments.data / "clocks", Columns(), scorer, Classes(merge_up_to=3))
     samples = read_samples(dataset, scorer, [settings.picture], 1, print)
     with tempfile.TemporaryDirectory() as scratch:
         trainer = Trainer(

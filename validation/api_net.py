@@ -14,6 +14,7 @@ from PIL import Image
 
 from cogdraw.clock.simulation.drawing import draw_clock
 from cogdraw.clock.simulation.graded import graded_plan
+from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.evaluation import outcomes
 from cogdraw.learning.evaluation.comparison import compare
@@ -60,7 +61,7 @@ def _run(
     """Each row's outcomes on the test parts of `clocks`, and on the real clocks, which are never trained on."""
     scorer, specs = scorer_for("clock"), list(dict.fromkeys([*rows.values(), "ordinal"]))
     methods = parse_methods("clock", specs, settings)
-    own, others = (load_dataset(data, None, scorer, rule) for data in (clocks, real))
+    own, others = (load_dataset(data, Columns(), scorer, rule) for data in (clocks, real))
     views = [method.view for method in methods]
     samples = read_samples(replace(own, items=own.items + others.items), scorer, views, None, print)
     is_real = np.array([sample.item in set(others.items) for sample in samples.all])

@@ -20,18 +20,20 @@ TESTS = {
 class MethodEntry(NamedTuple):
     module: str
     tests: tuple[str, ...]
+    #: Whether its models learn from the reader's measures, and so are tied to that reader.
+    uses_measures: bool = False
 
 
 #: What `train` and `evaluate` offer; a test's first is its default. `learning.method.Method` says what each module provides.
 METHODS = {
-    "ordinal": MethodEntry("cogdraw.learning.ordinal", ("clock", "pentagons")),
+    "ordinal": MethodEntry("cogdraw.learning.ordinal", ("clock", "pentagons"), True),
     "api-net": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
     "transfer": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
-    "kinematics": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",)),
-    "age-adjusted": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",)),
-    "kernels": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",)),
-    "blend": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",)),
-    "cnn": MethodEntry("cogdraw.handwriting.learning.cnn", ("handwriting",)),
+    "kinematics": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",), True),
+    "age-adjusted": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",), True),
+    "kernels": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",), True),
+    "blend": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",), True),
+    "cnn": MethodEntry("cogdraw.handwriting.learning.cnn", ("handwriting",), True),
     "detector": MethodEntry("cogdraw.pentagons.learning.site_detector", ("pentagons",)),
 }
 

@@ -183,3 +183,30 @@ def test_an_impossible_age_or_date_is_refused(table, tmp_path, slip, cause):
     first, second, *rest = visits()
     with pytest.raises(UsageError, match=cause):
         analyse(table, write(tmp_path / "slip.csv", [first, second | slip, *rest]))
+
+
+def test_a_change_of_scanner_is_not_modelled_by_default(tmp_path):
+    table = write(tmp_path / "t.csv", (row | {"total_area_px": 9, "total_area_mm2": 4} for row in visits()))
+    assert [one.observations.measure for one in analyse(table, table)] == ["total_area_mm2", "balance_pct"]
+
+
+def test_several_drawings_of_one_visit_are_refused_until_the_user_chooses(tmp_path):
+    first, *rest = visits()
+    again = first | {"file": "again.png", "balance_pct": first["balance_pct"] + 2}
+    table = write(tmp_path / "t.csv", [first, *rest, again])
+    with pytest.raises(UsageError, match=r"participant 000 has 2 drawings.*again.png.*--per-visit"):
+        analyse(table, table)
+    for choice, more in (("first", 0), ("mean", 1), ("last", 2)):
+        seen = analyse(table, table, per_visit=choice)[0].observations
+        assert (len(seen.values), sum(seen.left_out.values())) == (1 + len(rest), 1)
+        assert seen.values[0] == pytest.approx(first["balance_pct"] + more)
+
+
+def test_ages_under_another_name_get_the_option_that_names_them(table, tmp_path):
+    renamed = (
+        {"AgeAtVisit" if name == "age" else name: cell for name, cell in row.items()} for row in visits()
+    )
+    people = write(tmp_path / "people.csv", renamed)
+    with pytest.raises(UsageError, match="--column age="):
+        analyse(table, people)
+    assert estimates(table, people, columns={"age": "AgeAtVisit"}) == estimates(table, table)

@@ -5,6 +5,7 @@ import pytest
 import xlsxwriter
 
 from cogdraw.core.errors import UsageError
+from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.labels import load_dataset
 from cogdraw.registry import scorer_for
@@ -19,7 +20,7 @@ def folder(tmp_path):
 
 
 def _load(path, label=None, **classes):
-    return load_dataset(path, label, scorer_for("clock"), Classes(**classes))
+    return load_dataset(path, Columns(label), scorer_for("clock"), Classes(**classes))
 
 
 def _read(folder, content, **options):

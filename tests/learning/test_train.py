@@ -9,6 +9,7 @@ import pytest
 
 import cogdraw
 from cogdraw.clock.simulation.plan import PlannedHand
+from cogdraw.learning.columns import Columns
 from cogdraw.learning.method import parse_methods
 from cogdraw.pentagons.simulation.gallery import pair, strokes_of
 from cogdraw.simulation import paper
@@ -87,6 +88,15 @@ def test_a_damaged_or_foreign_model_is_refused(ordinal, tmp_path, damage, cause)
     (folder / "manifest.json").write_text(json.dumps(manifest))
     with pytest.raises(cogdraw.UsageError, match=cause):
         cogdraw.score("clock", clock(), model=folder)
+
+
+def test_a_model_of_another_readers_measures_still_predicts_and_asks_to_be_trained_again(ordinal, tmp_path):
+    folder = shutil.copytree(ordinal, tmp_path / "model")
+    manifest = json.loads((folder / "manifest.json").read_text())
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"reader": "clock-00000000"}))
+    own, other = (cogdraw.score("clock", clock(98), model=model) for model in (ordinal, folder))
+    assert (own.status, other.status, other.prediction) == ("ok", "review", own.prediction)
+    assert "Train it again" in other.message
 
 
 def _without_torch(*arguments):
@@ -232,7 +242,9 @@ class TestWithPyTorch:
             replace(method.settings, head_epochs=1, finetune_epochs=1, epochs=2),
             scorer_for("clock"),
         )
-        samples = read_samples(load_dataset(rated, None, scorer, Classes()), scorer, [method.view], 1, print)
+        samples = read_samples(
+            load_dataset(rated, Columns(), scorer, Classes()), scorer, [method.view], 1, print
+        )
         trainer = Trainer(settings, samples, samples, Workspace(scorer, "shulman", 0, tmp_path, print))
 
         def changed_by(stage):
@@ -247,6 +259,24 @@ class TestWithPyTorch:
 
         assert changed_by(trainer.transfer) == {"classify", "layer3", "layer4"}
         assert changed_by(lambda: trainer.pairwise(settings)) == {"classify"}
+
+    @pytest.mark.parametrize(
+        ("backbone", "first"),
+        [("densenet121", "features.denseblock3."), ("vgg11", "features.18."), ("inception_v3", "Mixed_7b.")],
+    )
+    def test_the_top_of_a_backbone_leaves_its_early_layers_frozen(self, torch, backbone, first):
+        from cogdraw.learning.pictures.network import Classifier
+        from cogdraw.learning.pictures.settings import Transfer
+
+        with torch.device("meta"):
+            model = Classifier(Transfer(backbone, "none", size=96), 2).requires_grad_(False)
+        for layer in model.top():
+            layer.requires_grad_(True)
+        names, free = zip(
+            *((name, p.requires_grad) for name, p in model.backbone.named_parameters()), strict=True
+        )
+        assert names[free.index(True)].startswith(first)
+        assert all(free[free.index(True) :])
 
     @pytest.mark.parametrize("start", ["shipped", "scratch"])
     def test_the_detector_trains_on_labelimg_boxes(self, tmp_path, monkeypatch, start):

@@ -30,6 +30,10 @@ def cohort(
     dates: Annotated[
         Literal["dmy", "mdy"] | None, Option(help="Whether the day or the month comes first.")
     ] = None,
+    per_visit: Annotated[
+        Literal["mean", "first", "last"] | None,
+        Option(help="The value for a visit that has several drawings."),
+    ] = None,
     uncentred: Annotated[bool, Option("--uncentred", help="Do not centre the covariates.")] = False,
 ) -> None:
     """Model change over visits, with a random intercept and slope for each participant."""
@@ -48,6 +52,7 @@ def cohort(
         columns=columns,
         covariates=covariate or (),
         dates=dates,
+        per_visit=per_visit,
         centred=not uncentred,
     )
     for analysis in analyses:

@@ -24,6 +24,16 @@ Data = Annotated[
     ),
 ]
 LabelColumn = Annotated[str | None, Option(help="The table's column of labels.", show_default="label")]
+Group = Annotated[
+    str | None, Option(help="The table's column that says whose each drawing is.", show_default="participant")
+]
+SplitColumn = Annotated[
+    str | None, Option(help="The table's column of train, validation and test.", show_default="split")
+]
+IgnoreColumn = Annotated[
+    list[str] | None,
+    Option(help="A column that only looks as if it named people or a split. Repeat it for more."),
+]
 Rater = Annotated[str | None, Option(help="For a study: this rater's scores, and not the agreed ones.")]
 Scale = Annotated[str | None, Option(help="The score column that the labels are on, such as moca_clock.")]
 MergeUpTo = Annotated[int | None, Option(help="Make this score and all below it one class.")]

@@ -13,7 +13,14 @@ from scipy import stats
 
 from cogdraw.cohort import plots
 from cogdraw.cohort.model import Coefficient, Fit, NoFit, fit_model
-from cogdraw.cohort.observations import Observations, default_measures, observe, of_test, read_scores
+from cogdraw.cohort.observations import (
+    Observations,
+    PerVisit,
+    default_measures,
+    observe,
+    of_test,
+    read_scores,
+)
 from cogdraw.cohort.people import People, read_people
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats
@@ -110,6 +117,7 @@ def analyse(
     covariates: Sequence[str] = (),
     dates: DateOrder | None = None,
     centred: bool = True,
+    per_visit: PerVisit | None = None,
 ) -> list[Analysis]:
     """Model each measure over the visits, and write the report to the folder `out` if one is given."""
     if out is not None:
@@ -119,7 +127,7 @@ def analyse(
         read_people(Path(participants), columns or {}, covariates, dates),
     )
     seen = [
-        observe(table, people, measure, test)
+        observe(table, people, measure, test, per_visit)
         for measure in dict.fromkeys(map(column_key, measures or default_measures(of_test(table, test))))
     ]
     if not any(len(one.values) for one in seen):

@@ -2,16 +2,17 @@
 
 import json
 import math
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
 from cogdraw.cohort.matching import matched
-from cogdraw.cohort.people import People
+from cogdraw.cohort.people import People, Visit
 from cogdraw.core.content import is_database
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats, Indices
@@ -24,6 +25,7 @@ from cogdraw.tables.table import Row, Table, read_table, table_bytes
 
 #: As in the paper, these are modelled only on drawings that passed.
 AREAS = ("total_area_mm2", "total_area_px", "area_of_model_pct", "intersection_pct", "balance_pct")
+PerVisit = Literal["mean", "first", "last"]
 _MAIN = ("shulman", "mmse_pentagons", "loop_duration_s")
 
 
@@ -73,11 +75,11 @@ def read_scores(path: Path) -> Table:
 
 
 def default_measures(scores: Table) -> list[str]:
-    """The areas that have values, or else each test's main score."""
+    """The areas that have values, or else each test's main score. Pixels would measure the scanner too."""
     present = [
         name
         for name in (*AREAS, *_MAIN)
-        if name in scores.columns and any(row.cells[name] for row in scores.rows)
+        if name in scores.columns and not name.endswith("_px") and any(row.cells[name] for row in scores.rows)
     ]
     areas = [name for name in present if name in AREAS]
     found = areas + [name for name in present if name in _MAIN and not (areas and name == "mmse_pentagons")]
@@ -129,7 +131,31 @@ def _of_its_test(scores: Table, measure: str) -> Table:
     return of_test(scores, min(tests, default=None))
 
 
-def observe(scores: Table, people: People, measure: str, test: str | None = None) -> Observations:
+def _one_for_each_visit(
+    drawings: list[tuple[Row, float, Visit]], per_visit: PerVisit | None
+) -> list[tuple[float, Visit]]:
+    """The model takes each value for a visit of its own, so several from one visit would narrow its intervals."""
+    visits = defaultdict(list)
+    for row, value, visit in drawings:
+        visits[visit.participant, visit.lag, visit.name].append((row, value, visit))
+    kept = []
+    for rows, values, (visit, *_) in (zip(*drawn, strict=True) for drawn in visits.values()):
+        if len(rows) > 1 and per_visit is None:
+            names = " and ".join(
+                f"{row.cells['file']}, page {row.cells.get('page') or 1}" for row in rows[:2]
+            )
+            raise UsageError(
+                f"participant {visit.participant} has {len(rows)} drawings for one visit: {names}. List only one in "
+                "the participants' table, or choose with --per-visit mean, first or last"
+            )
+        value = {"mean": float(np.mean(values)), "first": values[0], "last": values[-1]}[per_visit or "first"]
+        kept.append((value, visit))
+    return kept
+
+
+def observe(
+    scores: Table, people: People, measure: str, test: str | None = None, per_visit: PerVisit | None = None
+) -> Observations:
     if measure not in scores.columns:
         raise UsageError(f"{scores.path} has no column called {measure}. It has: {', '.join(scores.columns)}")
     own = _of_its_test(of_test(scores, test), measure)
@@ -139,7 +165,7 @@ def observe(scores: Table, people: People, measure: str, test: str | None = None
     }
     values = cells.numbers(own, f"final_{measure}" if f"final_{measure}" in own.columns else measure)
     left_out = Counter({"another test": len(scores.rows) - len(own.rows)})
-    used = []
+    usable = []
     for row, (key, listed), value in zip(own.rows, matches, values, strict=True):
         if listed is None:
             left_out["not in the participants' table"] += 1
@@ -168,7 +194,9 @@ def observe(scores: Table, people: People, measure: str, test: str | None = None
         if why := _why_not(row.cells, measure) or (lacking and f"no {lacking.partition('=')[0]}"):
             left_out[why] += 1
         else:
-            used.append((value, visit))
+            usable.append((row, value, visit))
+    used = _one_for_each_visit(usable, per_visit)
+    left_out[f"a further drawing of one visit, whose {per_visit} value is used"] = len(usable) - len(used)
     scored = {listed.number for _, listed in matches if listed}
     left_out["in the participants' table, with no score"] = len(people.table.rows) - len(scored)
     return Observations(

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from cogdraw.core.errors import UsageError
 from cogdraw.tables import cells
-from cogdraw.tables.table import Row, Table, column_key, read_table
+from cogdraw.tables.table import MissingColumn, Row, Table, column_key, read_table
 
 _COLUMNS = ("file", "page", "participant", "visit_date", "years", "age", "sex", "education")
 _SEXES = dict.fromkeys(("f", "female", "w", "woman", "women"), "female") | dict.fromkeys(
@@ -28,6 +28,8 @@ class Visit:
     lag: float
     #: At that first visit, by term. NaN if it is not known.
     covariates: dict[str, float]
+    #: The table's name for it, if it has a column of them.
+    name: str
 
 
 @dataclass(frozen=True)
@@ -43,7 +45,10 @@ class People:
 def _renamed(path: Path, mapping: Mapping[str, str]) -> Table:
     if unknown := mapping.keys() - set(_COLUMNS):
         raise UsageError(f"--column maps one of {', '.join(_COLUMNS)}, not {min(unknown)}")
-    table = read_table(path, [mapping.get("age", "age")])
+    try:
+        table = read_table(path, [mapping.get("age", "age")])
+    except MissingColumn as error:
+        raise UsageError(f"{error}. Name your column of ages with --column age=COLUMN") from None
     joined = {name.replace("_", ""): name for name in table.columns}
     sources = {name: mapping.get(name) or joined.get(name.replace("_", "")) for name in _COLUMNS}
     timed = "years" if "years" in mapping or sources["visit_date"] is None else "visit_date"
@@ -143,6 +148,9 @@ def read_people(
         if known["age"]:
             first["age"] -= times[known["age"][0]] - start
         visits |= {
-            table.rows[index].number: Visit(participant, times[index] - start, first) for index in indices
+            table.rows[index].number: Visit(
+                participant, times[index] - start, first, table.rows[index].cells.get("visit", "")
+            )
+            for index in indices
         }
     return People(table, visits, meanings, tuple(values))

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from cogdraw.batch.tasks import PageOf, Task
 from cogdraw.inputs.load import Sheet
 from cogdraw.study.sheets import StoredSheet
 
 Label = int | str
+Part = Literal["train", "validation", "test"]
 _HEALTHY = {"control", "controls", "ctrl", "hc", "cn", "nc", "healthy", "normal", "typical", "negative"}
 
 
@@ -23,6 +25,8 @@ class Item:
     stored: StoredSheet | None = None
     #: Another rater's label, to compare with the first.
     second_label: Label | None = None
+    #: Its place in a split that came with the data.
+    part: Part | None = None
 
     @property
     def read(self) -> Callable[[], Sheet]:
@@ -46,6 +50,11 @@ class Dataset:
     duplicates: tuple[str, ...] = ()
     #: The table of labels, if it gives ages too.
     ages: Path | None = None
+
+    @property
+    def is_split(self) -> bool:
+        """Whether the data say which drawings to train on and which to test on."""
+        return any(item.part in ("validation", "test") for item in self.items)
 
 
 @dataclass(frozen=True)

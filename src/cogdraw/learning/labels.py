@@ -11,6 +11,7 @@ from cogdraw.core.errors import InputError, UsageError
 from cogdraw.core.scorer import Scorer
 from cogdraw.inputs import load
 from cogdraw.inputs.find import inputs_below
+from cogdraw.learning.columns import Columns, group_and_split, part_in, part_named, person_in
 from cogdraw.learning.dataset import Classes, Dataset, Item, Label
 from cogdraw.learning.rated import from_study
 from cogdraw.tables.cells import is_blank, years
@@ -28,17 +29,33 @@ def parse_label(text: str) -> Label:
     return _WORDS.get(text, text)
 
 
-def _from_folders(folder: Path) -> Dataset:
-    def subfolders(of: Path) -> list[Path]:
-        return sorted(
-            p for p in of.iterdir() if p.is_dir() and p.name != "__MACOSX" and not p.name.startswith(".")
-        )
+def _subfolders(folder: Path) -> list[Path]:
+    return sorted(
+        p for p in folder.iterdir() if p.is_dir() and p.name != "__MACOSX" and not p.name.startswith(".")
+    )
 
+
+def _from_folders(folder: Path) -> Dataset:
     # An archive unpacks into a folder of its own.
-    while len(inner := subfolders(folder)) == 1 and subfolders(inner[0]):
+    while len(inner := _subfolders(folder)) == 1 and _subfolders(inner[0]):
         folder = inner[0]
+    parts = {subfolder: part_named(subfolder.name) for subfolder in _subfolders(folder)}
+    if "train" not in parts.values():
+        return _from_label_folders(folder)
+    if stray := [subfolder for subfolder, part in parts.items() if part is None]:
+        raise UsageError(
+            f"{stray[0]} lies beside a train folder, and is not called validation or test. Move it"
+        )
+    found = [(part, _from_label_folders(subfolder)) for subfolder, part in parts.items()]
+    return Dataset(
+        tuple(replace(item, part=part) for part, dataset in found for item in dataset.items),
+        problems=tuple(problem for _, dataset in found for problem in dataset.problems),
+    )
+
+
+def _from_label_folders(folder: Path) -> Dataset:
     items, problems = [], []
-    for subfolder in subfolders(folder):
+    for subfolder in _subfolders(folder):
         score = re.match(r"\d+", subfolder.name)
         label = parse_label(score[0] if score else subfolder.name)
         for file in inputs_below(subfolder).files:
@@ -86,14 +103,14 @@ def _item(row: Row, label: Label, age: float, files: NamedFiles, where: str) -> 
         raise UsageError(f"{where}: {named} has {pages} pages. Say which in a column called page")
     if not isinstance(page, int) or not 1 <= page <= pages:
         return f"{where}: {named} has no page {page}"
-    participant = row.cells.get("participant", "").casefold() or None
-    return Item(found, page, label, participant, None if math.isnan(age) else age)
+    return Item(found, page, label, age=None if math.isnan(age) else age)
 
 
-def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
+def _from_table(path: Path, asked: Columns, usual: Sequence[str]) -> Dataset:
     table = read_table(path, ["file"])
-    column, files = _label_column(table, asked, usual), NamedFiles(path.parent)
+    column, files = _label_column(table, asked.label, usual), NamedFiles(path.parent)
     labelled = replace(table, rows=tuple(row for row in table.rows if not is_blank(row.cells[column])))
+    group, split = group_and_split(labelled, column, asked)
     labels = [parse_label(row.cells[column]) for row in labelled.rows]
     ages = years(labelled, "age") if "age" in table.columns else [math.nan] * len(labels)
     numbered = any(isinstance(label, int) for label in labels)
@@ -104,15 +121,23 @@ def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
         item = _item(row, label, age, files, where)
         if isinstance(item, str):
             problems.append(item)
-        elif isinstance(label, str) and (numbered or re.fullmatch(r"[\d.,]+", label)):
+            continue
+        item = replace(
+            item, participant=person_in(row, group), part=part_in(row, split, where) if split else None
+        )
+        if isinstance(label, str) and (numbered or re.fullmatch(r"[\d.,]+", label)):
             raise UsageError(
                 f"{where}: the label {label!r} is not a whole number. Correct it or leave it empty"
             )
-        elif items.setdefault((item.file, item.page), item).label != label:
-            raise UsageError(f"{where}: {item.file} already has another label. Keep one row for each drawing")
+        first = items.setdefault((item.file, item.page), item)
+        if (first.label, first.part) != (label, item.part):
+            other = "label" if first.label != label else "place in the split"
+            raise UsageError(
+                f"{where}: {item.file} already has another {other}. Keep one row for each drawing"
+            )
     unlabelled = len(table.rows) - len(labels)
     notes: tuple[str, ...] = (f"Rows with no label, left out: {unlabelled}.",) if unlabelled else ()
-    unnamed = [row.number for row in labelled.rows if not row.cells.get("participant")]
+    unnamed = [row.number for row in labelled.rows if person_in(row, group) is None]
     if 0 < len(unnamed) < len(labels):
         notes += (
             f"Rows with no participant, each taken to be a different person: {len(unnamed)}, from row {unnamed[0]}.",
@@ -121,9 +146,18 @@ def _from_table(path: Path, asked: str | None, usual: Sequence[str]) -> Dataset:
     return Dataset(tuple(items.values()), column, tuple(problems), notes, ages=path if aged else None)
 
 
+def _tables_of(data: Path) -> list[Path]:
+    if not data.is_dir():
+        return [] if is_database(data) else [data]
+    tables = [path for path in (data / "labels.csv", data / "labels.xlsx") if path.is_file()]
+    if len(tables) > 1:
+        raise UsageError(f"{data} has both labels.csv and labels.xlsx. Name the one to use")
+    return tables
+
+
 def load_dataset(
     data: Path,
-    label: str | None,
+    columns: Columns,
     scorer: Scorer,
     classes: Classes,
     otherwise: Callable[[Path], Dataset | None] | None = None,
@@ -132,19 +166,18 @@ def load_dataset(
     """`otherwise` reads a folder that has no table. `raters` are a study's, and a second to compare with."""
     if not data.exists():
         raise UsageError(f"no such file or folder: {data}")
+    label = columns.label
+    tables = _tables_of(data)
+    if not tables and (columns.group or columns.split):
+        raise UsageError(
+            f"--group and --split-column name columns of a table of labels, and {data} is not one"
+        )
     if is_database(data):
         return _by_class(from_study(data, scorer, label and column_key(label), *raters), data, classes)
     if any(raters):
         raise UsageError(f"--rater and --against are for a study, and {data} is not one")
-    tables = (
-        [path for path in (data / "labels.csv", data / "labels.xlsx") if path.is_file()]
-        if data.is_dir()
-        else [data]
-    )
-    if len(tables) > 1:
-        raise UsageError(f"{data} has both labels.csv and labels.xlsx. Name the one to use")
     dataset = (
-        _from_table(tables[0], label, scorer.label_columns)
+        _from_table(tables[0], columns, scorer.label_columns)
         if tables
         else (otherwise and otherwise(data)) or _from_folders(data)
     )

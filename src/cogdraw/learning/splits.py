@@ -8,10 +8,13 @@ from numpy.random import Generator
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Indices
+from cogdraw.learning.dataset import Item
 from cogdraw.learning.samples import Samples
 
 #: The share of the training people held out for early stopping, where the scheme does not set it.
 _VALIDATION_FOLDS = 5
+#: The scheme of data that come with a split of their own.
+GIVEN = "as given"
 
 
 @dataclass(frozen=True)
@@ -62,13 +65,48 @@ def holdout(samples: Samples, parts: int, rng: Generator) -> Split:
     return Split(np.flatnonzero(fold > 1), np.flatnonzero(fold == 1), np.flatnonzero(fold == 0))
 
 
+def _with_validation(samples: Samples, rest: Indices, test: Indices, rng: Generator) -> Split:
+    inner = folds(samples[rest], max(2, min(_VALIDATION_FOLDS, rarest(samples[rest])[0])), rng)
+    return Split(rest[inner > 0], rest[inner == 0], test)
+
+
 def leaving_out(samples: Samples, fold: Indices, rng: Generator) -> list[Split]:
-    splits = []
-    for tested in np.unique(fold):
-        rest = np.flatnonzero(fold != tested)
-        inner = folds(samples[rest], max(2, min(_VALIDATION_FOLDS, rarest(samples[rest])[0])), rng)
-        splits.append(Split(rest[inner > 0], rest[inner == 0], np.flatnonzero(fold == tested)))
-    return splits
+    return [
+        _with_validation(samples, np.flatnonzero(fold != tested), np.flatnonzero(fold == tested), rng)
+        for tested in np.unique(fold)
+    ]
+
+
+def as_marked(samples: Samples) -> Split:
+    """The split that came with the data. If nothing is marked test, the validation part is tested on."""
+    first: dict[int, Item] = {}
+    for group, item in zip(samples.groups, (sample.item for sample in samples.all), strict=True):
+        other = first.setdefault(group, item)
+        if other.part != item.part:
+            same = item.participant is not None and item.participant == other.participant
+            why = (
+                f"both are participant {item.participant}'s"
+                if same
+                else "they are copies, or joined by copies"
+            )
+            raise UsageError(
+                f"{other.file} is marked {other.part} and {item.file} {item.part}, but {why}, which would flatter "
+                "the figures. Put them in the same part"
+            )
+    parts = np.array([sample.item.part for sample in samples.all])
+    train, validation, test = (np.flatnonzero(parts == part) for part in ("train", "validation", "test"))
+    if not len(validation) and not len(test):
+        raise UsageError("none of the drawings marked validation or test could be read")
+    return Split(train, validation, test) if len(test) else Split(train, test, validation)
+
+
+def given(samples: Samples, seed: int) -> Split:
+    """The split that came with the data, with a validation part taken from its training part if it has none."""
+    split = as_marked(samples)
+    require(samples[split.train], 3, "the part marked train")
+    if len(split.validation):
+        return split
+    return _with_validation(samples, split.train, split.test, np.random.default_rng(seed))
 
 
 def check_scheme(scheme: str) -> None:
@@ -79,6 +117,8 @@ def check_scheme(scheme: str) -> None:
 def make_splits(samples: Samples, scheme: str, repeats: int | None, seed: int) -> list[Split]:
     """By default the paper's five random 50/25/25 splits; k-fold and leave-one-out go round once."""
     rng = np.random.default_rng(seed)
+    if scheme == GIVEN:
+        return [given(samples, seed)]
     if scheme == "50/25/25":
         require(samples, 4, "a 50/25/25 split")
         return [holdout(samples, 4, rng) for _ in range(repeats or 5)]

@@ -11,12 +11,13 @@ from cogdraw.core.picture import Panel, Picture
 from cogdraw.core.result import MODEL_COLUMNS, Prediction, Result, concluded
 from cogdraw.core.scorer import Layout, Scorer
 from cogdraw.inputs.load import Sheet
+from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.folder import Manifest, load_model, read_manifest
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Model, best_class
 from cogdraw.learning.samples import Progress, read_samples
-from cogdraw.registry import scorer_for
+from cogdraw.registry import METHODS, scorer_for
 
 #: A prediction less probable than this goes to review.
 UNSURE = 0.6
@@ -33,6 +34,16 @@ class _Saved:
     @property
     def name(self) -> str:
         return f"{self.manifest.method}-{self.manifest.sha256[:8]}"
+
+    def doubts(self, scorer: Scorer, result: Result) -> list[str]:
+        doubts = self.load(scorer).doubts(result)
+        if METHODS[self.manifest.method].uses_measures and self.manifest.reader != scorer.model:
+            doubts = [
+                f"the model learnt from the measures of another reader ({self.manifest.reader}, and this is "
+                f"{scorer.model}), so its prediction may be off. Train it again on the same labels",
+                *doubts,
+            ]
+        return doubts
 
     def load(self, scorer: Scorer) -> Model:
         """Once in each process, since a scorer is sent to its workers anew with every few pages."""
@@ -89,7 +100,7 @@ class WithModels:
         result = self.scorer(sheet)
         if not result.measured:  # With no drawing, there is nothing to predict from.
             return replace(result, model=self.model)
-        unfit = {doubt: None for saved in self.saved for doubt in saved.load(self.scorer).doubts(result)}
+        unfit = {doubt: None for saved in self.saved for doubt in saved.doubts(self.scorer, result)}
         predictions = tuple(self._predict(saved, sheet, result) for saved in self.saved)
         first, picture = predictions[0], result.picture
         heat = [
@@ -142,7 +153,8 @@ def explainers(
     scorer, samples, manifest = plain.scorer, None, plain.saved[0].manifest
     if reference is not None:
         rule = Classes(manifest.merge_up_to, tuple(manifest.classes))
-        samples = read_samples(load_dataset(Path(reference), label, scorer, rule), scorer, [], None, progress)
+        dataset = load_dataset(Path(reference), Columns(label, for_testing=False), scorer, rule)
+        samples = read_samples(dataset, scorer, [], None, progress)
         if list(samples.classes) != manifest.classes:
             raise UsageError(
                 f"{reference} must have examples of each of: {', '.join(map(str, manifest.classes))}"

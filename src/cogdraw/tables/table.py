@@ -38,6 +38,10 @@ class Table:
     rows: tuple[Row, ...]
 
 
+class MissingColumn(UsageError):
+    """No row of a table names a column that is needed."""
+
+
 def column_key(name: str) -> str:
     """`Visit Date`, `visit-date` and `VISIT_DATE` are one column."""
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
@@ -135,7 +139,7 @@ def read_table(path: Path, needed: Sequence[str]) -> Table:
     if len(found) > 1:
         raise UsageError(f"{path} has {len(found)} sheets with a column called {needed[0]}. Keep one")
     if not found:
-        raise UsageError(
+        raise MissingColumn(
             f"{path} has no header row with a column called {' and '.join(needed)} beside others"
         )
     return found[0]

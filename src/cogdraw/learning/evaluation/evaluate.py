@@ -10,13 +10,14 @@ import numpy as np
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Indices
 from cogdraw.core.scorer import Reader, Scorer
+from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.evaluation import outcomes, report
 from cogdraw.learning.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Workspace, parse_methods, scratch_in
 from cogdraw.learning.samples import Progress, Samples, read_samples
-from cogdraw.learning.splits import check_scheme, make_splits
+from cogdraw.learning.splits import GIVEN, as_marked, check_scheme, make_splits
 from cogdraw.learning.with_model import WithModels, with_models
 from cogdraw.output.report import check_replaceable
 from cogdraw.registry import default_method, scorer_for
@@ -58,6 +59,12 @@ def _notes(samples: Samples, tested: Sequence[Tested], reader: Reader, split: bo
         )
     if split and not any(sample.item.participant for sample in samples.all):
         notes.append("No participants were named, so each drawing is taken to be a different person's.")
+    if samples.dataset.is_split and not split:
+        notes.append(
+            "Only the drawings that the data hold out were tested."
+            if isinstance(reader, WithModels)
+            else "Nothing was trained, so the drawings of every part of the split were tested."
+        )
     if isinstance(reader, WithModels):
         notes.append("If the model was trained on any of these people, the figures flatter it.")
     return tuple(notes)
@@ -71,6 +78,9 @@ def evaluate(
     out: PathLike | None = None,
     model: PathLike | None = None,
     label: str | None = None,
+    group: str | None = None,
+    split_column: str | None = None,
+    ignore_columns: Sequence[str] = (),
     rater: str | None = None,
     against: str | None = None,
     scale: str | None = None,
@@ -103,16 +113,24 @@ def evaluate(
             "--against compares two raters. Name the first with --rater, and give no --method or --model"
         )
     trained = parse_methods(test, [name for name in methods if name != BUILT_IN], settings)
-    splits = splits or next((m.module.SPLITS for m in trained if hasattr(m.module, "SPLITS")), "50/25/25")
-    check_scheme(splits)
+    scheme = splits or next((m.module.SPLITS for m in trained if hasattr(m.module, "SPLITS")), "50/25/25")
+    check_scheme(scheme)
     folder = None if out is None else Path(out)
     if folder is not None:
         check_replaceable(folder, [report.FIGURES, report.ROWS])
 
     rule = Classes(merge_up_to, tuple(only))
+    columns = Columns(label, group, split_column, tuple(ignore_columns))
     dataset = load_dataset(
-        Path(data), label, scorer, rule, trained[0].read_folder if trained else None, (rater, against)
+        Path(data), columns, scorer, rule, trained[0].read_folder if trained else None, (rater, against)
     )
+    if dataset.is_split and trained:
+        if splits or repeats:
+            raise UsageError(
+                f"{data} has a split of its own, and --splits and --repeats would train on its test part. "
+                "Leave them out, or set a table's split aside with --ignore-column"
+            )
+        scheme = GIVEN
     if model is not None and dataset.ages and not scorer.layout.takes_pictures:
         reader = with_models(test, [model], **options | {"ages": options.get("ages") or dataset.ages})
     with_rubric = BUILT_IN in methods or (model is None and not methods and against is None)
@@ -124,7 +142,9 @@ def evaluate(
         samples = read_samples(
             dataset, reader, [method.view for method in trained], jobs, progress, scorer.audit
         )
-        made = make_splits(samples, splits, repeats, seed) if trained else []
+        if dataset.is_split and model is not None:
+            samples = samples[as_marked(samples).test]
+        made = make_splits(samples, scheme, repeats, seed) if trained else []
         tested = (
             cross_validate(trained, samples, made, Workspace(scorer, scale, seed, scratch, progress))
             if trained
@@ -140,7 +160,7 @@ def evaluate(
             tested.append(_saved_model(reader, samples))
         notes = _notes(samples, tested, reader, bool(made))
         evaluation = Evaluation(
-            test, samples, splits if made else None, tuple(made), seed, tuple(tested), notes
+            test, samples, scheme if made else None, tuple(made), seed, tuple(tested), notes
         )
         if folder is not None:
             report.write(evaluation, reader, folder, jobs)

@@ -11,6 +11,7 @@ import numpy as np
 
 from cogdraw.core.errors import UsageError
 from cogdraw.learning import splits
+from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.evaluation import outcomes
 from cogdraw.learning.evaluation.harness import Tested, cross_validate
@@ -39,9 +40,11 @@ def _cross_validated(
 
 
 def _held_out(method: Method, samples: Samples, work: Workspace) -> tuple[Fitted, Tested, dict[str, Any]]:
-    split = splits.holdout(
-        samples, min(_HOLDOUT_PARTS, splits.rarest(samples)[0]), np.random.default_rng(work.seed)
-    )
+    if samples.dataset.is_split:
+        split, tested_by = splits.given(samples, work.seed), "the part that the data hold out"
+    else:
+        count = min(_HOLDOUT_PARTS, splits.rarest(samples)[0])
+        split, tested_by = splits.holdout(samples, count, np.random.default_rng(work.seed)), "a held-out part"
     fitted = method.fit(samples[split.train], samples[split.validation], work)
     found = outcomes.of_probabilities(
         samples, [split.test], samples.classes, fitted.predict(samples[split.test])
@@ -50,7 +53,7 @@ def _held_out(method: Method, samples: Samples, work: Workspace) -> tuple[Fitted
     return (
         fitted,
         Tested(method.title, found, method.shown_settings),
-        {"tested_by": "a held-out part", **parts},
+        {"tested_by": tested_by, **parts},
     )
 
 
@@ -61,6 +64,9 @@ def train(
     method: str | None = None,
     *,
     label: str | None = None,
+    group: str | None = None,
+    split_column: str | None = None,
+    ignore_columns: Sequence[str] = (),
     rater: str | None = None,
     scale: str | None = None,
     merge_up_to: int | None = None,
@@ -77,15 +83,17 @@ def train(
     if others:
         raise UsageError("train takes one value for each setting. To compare several, use evaluate")
     check_replaceable(folder)
+    columns = Columns(label, group, split_column, tuple(ignore_columns))
     dataset = load_dataset(
-        Path(data), label, scorer, Classes(merge_up_to, tuple(only)), chosen.read_folder, (rater, None)
+        Path(data), columns, scorer, Classes(merge_up_to, tuple(only)), chosen.read_folder, (rater, None)
     )
     with scratch_in(folder) as scratch:
         samples = read_samples(dataset, scorer, [chosen.view], jobs, progress, scorer.audit)
         quick = getattr(chosen.module, "QUICK", False)
         splits.require(samples, 3 if quick else 4, f"training {chosen.name}")
         work = Workspace(scorer, scorer.scale_for(dataset.label_name, scale), seed, scratch, progress)
-        fitted, tested, counts = (_cross_validated if quick else _held_out)(chosen, samples, work)
+        fit_and_test = _cross_validated if quick and not dataset.is_split else _held_out
+        fitted, tested, counts = fit_and_test(chosen, samples, work)
         suffix, weights, details = fitted.export()
         digest = hashlib.sha256(weights).hexdigest()
         manifest = Manifest(

@@ -182,7 +182,7 @@ class Trainer:
             embed, checked = self._frozen(f"{self.key} pretrained")
             stage = Stage("classifier", settings.head_epochs, settings.head_learning_rate, settings.patience)
             self._run(model.classify, stage, lambda rng: self.plain_losses(embed, rng), checked, self.key)
-        self.unfreeze([model.backbone] if settings.finetune == "all" else model.blocks()[-2:])
+        self.unfreeze([model.backbone] if settings.finetune == "all" else model.top())
         stage = Stage(
             "fine-tuning", settings.finetune_epochs, settings.finetune_learning_rate, settings.patience
         )

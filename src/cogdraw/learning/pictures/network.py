@@ -7,6 +7,7 @@ from typing import Any
 import timm
 import torch
 from huggingface_hub import hf_hub_download
+from timm.models import group_modules
 from torch import Tensor, nn
 from torch.nn import functional
 
@@ -71,9 +72,15 @@ class Classifier(nn.Module):
         mean, std = (torch.tensor(values, device=grey.device) for values in (self.mean, self.std))
         return (grey[..., None] * (1 / 255 / std) - mean / std).permute(0, 3, 1, 2)
 
-    def blocks(self) -> list[nn.Module]:
-        """The backbone's blocks that have weights, from the input up."""
-        return [block for block in self.backbone.children() if any(True for _ in block.parameters())]
+    def top(self) -> list[nn.Module]:
+        """The layers of the backbone's last two blocks, as timm divides it, and whatever follows them."""
+        matcher = self.backbone.group_matcher(coarse=True)
+        groups = list(group_modules(self.backbone, matcher, return_values=True).values())
+        # A last normalisation is a group of its own, and no block.
+        blocks = [
+            n for n, group in enumerate(groups) if any(p.ndim > 1 for p in nn.ModuleList(group).parameters())
+        ]
+        return [layer for group in groups[blocks[-2:][0] :] for layer in group]
 
     def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor]:
         """The logits, and the last feature maps as (count, channels, rows, columns), for Score-CAM."""
