@@ -95,7 +95,7 @@ def test_an_interrupt_leaves_the_old_table(tmp_path, clock_file):
     for number in range(3000):
         (clock_file.parent / f"{number}.png").hardlink_to(clock_file)
     (tmp_path / "out.csv").write_text("file,page\n")
-    command = [sys.executable, "-m", "cogdraw", "score", "clock", "in", "--out", "out.csv"]
+    command = [sys.executable, "-m", "cogdraw", "score", "clock", "in", "--out", "out.csv", "--overwrite"]
 
     def as_in_a_terminal():
         signal.signal(signal.SIGINT, signal.SIG_DFL)
@@ -103,7 +103,9 @@ def test_an_interrupt_leaves_the_old_table(tmp_path, clock_file):
     with subprocess.Popen(
         command, cwd=tmp_path, stderr=subprocess.PIPE, start_new_session=True, preexec_fn=as_in_a_terminal
     ) as process:
-        while process.poll() is None and not any(path.stat().st_size for path in tmp_path.glob("*.partial")):
+        while process.poll() is None and not any(
+            path.stat().st_size for path in tmp_path.glob("*.partial/*/new")
+        ):
             time.sleep(0.05)
         os.killpg(process.pid, signal.SIGINT)
         said = process.communicate(timeout=60)[1]
@@ -163,7 +165,7 @@ def test_a_read_only_folder_is_read_and_named_and_left_alone(cli, read_only, rat
     before = {path: path.read_bytes() for path in read_only.iterdir()}
     for *command, status in (
         ("score", "clock", "in", "--out", "elsewhere.csv", 0),
-        ("export", "in/s.cogdraw", "--out", "elsewhere.csv", 0),
+        ("export", "in/s.cogdraw", "--out", "exported.csv", 0),
         ("score", "clock", "in", "--out", "in/old.csv", 2),
         ("score", "clock", "in", "--report", "in", 2),
         ("score", "clock", "in", "--study", "in/new.cogdraw", 2),

@@ -7,14 +7,14 @@ import pytest
 
 from cogdraw.clock.result import ClockResult
 from cogdraw.core.errors import OutputError, UsageError
-from cogdraw.output.tables import open_table
+from cogdraw.output.tables import open_table, scores_table
 from cogdraw.registry import scorer_for
 
-COLUMNS = scorer_for("clock").layout.columns
+CLOCK = scores_table(scorer_for("clock"))
 
 
 def _write(path, *names):
-    with open_table(path, COLUMNS, []) as add:
+    with open_table(path, CLOCK, []) as add:
         for name in names:
             add(ClockResult(file=name, status="ok"))
 
@@ -49,7 +49,7 @@ def test_only_the_owner_can_read_a_table(tmp_path):
 def test_a_failed_run_leaves_the_old_table_and_nothing_else(tmp_path, suffix, fault, seen):
     path = tmp_path / f"t{suffix}"
     path.write_text("old")
-    with pytest.raises(seen), open_table(path, COLUMNS, []) as add:
+    with pytest.raises(seen), open_table(path, CLOCK, [], overwrite=True) as add:
         add(ClockResult(status="ok"))
         raise fault
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [(path.name, "old")]
@@ -59,6 +59,6 @@ def test_an_input_is_never_overwritten(tmp_path, clock_file):
     (tmp_path / "t.csv").symlink_to(clock_file)
     with (
         pytest.raises(UsageError, match="one of the inputs"),
-        open_table(tmp_path / "t.csv", COLUMNS, [str(clock_file)]),
+        open_table(tmp_path / "t.csv", CLOCK, [str(clock_file)]),
     ):
         pass

@@ -8,6 +8,7 @@ import typer
 from cogdraw.cli import cohort, learning, scoring, study
 from cogdraw.core.errors import CogdrawError
 from cogdraw.output import terminal
+from cogdraw.output.scratch import clear_abandoned
 from cogdraw.version import __version__
 
 # A traceback's local variables would show patients' file names and pixels.
@@ -42,8 +43,10 @@ def cogdraw(
 
 
 def main() -> None:
+    clear_abandoned()
     try:
-        app()
+        with terminal.checked_stdout():
+            app()
     except CogdrawError as error:
         terminal.say(f"cogdraw: {error}")
         sys.exit(2)

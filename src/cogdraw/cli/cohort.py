@@ -5,6 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
+from cogdraw.cli import options
 from cogdraw.core.errors import UsageError
 from cogdraw.output.terminal import say
 
@@ -35,6 +36,7 @@ def cohort(
         Option(help="The value for a visit that has several drawings."),
     ] = None,
     uncentred: Annotated[bool, Option("--uncentred", help="Do not centre the covariates.")] = False,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Model change over visits, with a random intercept and slope for each participant."""
     from cogdraw.cohort.analysis import analyse
@@ -54,6 +56,7 @@ def cohort(
         dates=dates,
         per_visit=per_visit,
         centred=not uncentred,
+        overwrite=overwrite,
     )
     for analysis in analyses:
         seen = analysis.observations

@@ -80,6 +80,7 @@ def evaluate(
     units_per_mm: options.UnitsPerMm = None,
     rate: options.Rate = None,
     ages: options.Ages = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Compare the built-in scorer, a trained model, or methods trained on the same splits, with your labels.
 
@@ -107,6 +108,7 @@ def evaluate(
         settings=_settings(settings, preset=preset, backbone=backbone, lambda_=lambda_, epsilon=epsilon),
         seed=seed,
         jobs=jobs,
+        overwrite=overwrite,
         progress=say,
         **options.of_the_scorer(locals()),
     )
@@ -151,6 +153,7 @@ def train(
     units_per_mm: options.UnitsPerMm = None,
     rate: options.Rate = None,
     ages: options.Ages = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Train a model on your labels. If it is interrupted, the same command goes on where it stopped."""
     from cogdraw.learning.evaluation.train import train
@@ -171,6 +174,7 @@ def train(
         settings=_settings(settings, preset=preset, backbone=backbone, lambda_=lambda_, epsilon=epsilon),
         seed=seed,
         jobs=jobs,
+        overwrite=overwrite,
         progress=say,
         **options.of_the_scorer(locals()),
     )

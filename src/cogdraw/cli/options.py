@@ -16,6 +16,9 @@ Time = Annotated[str | None, Option(help="Clock: the time asked for.", show_defa
 Tolerances = Annotated[Path | None, Option(help="A TOML file of your site's tolerances.")]
 Jobs = Annotated[int | None, Option(min=1, help="Cores to read the drawings with.", show_default="all")]
 Model = Annotated[Path | None, Option(help="A folder that `cogdraw train` wrote.")]
+Overwrite = Annotated[
+    bool, Option("--overwrite", help="Replace a file even if it is not an earlier output of the same kind.")
+]
 
 Data = Annotated[
     Path,

@@ -16,7 +16,7 @@ from cogdraw.cli import options
 from cogdraw.core.errors import UsageError
 from cogdraw.core.page import MAX_PAGES
 from cogdraw.core.result import Result
-from cogdraw.core.scorer import Layout, Reader
+from cogdraw.core.scorer import Reader
 from cogdraw.inputs.find import find_inputs
 from cogdraw.output import tables, terminal
 
@@ -30,6 +30,9 @@ class _Outputs:
     #: For the study: whose each drawing is.
     participants: Path | None = None
     pattern: str | None = None
+    overwrite: bool = False
+    #: What the run reads apart from the drawings.
+    other_inputs: tuple[Path, ...] = ()
 
     def __post_init__(self) -> None:
         files = [
@@ -46,20 +49,26 @@ class _Outputs:
 
 
 def _sinks(
-    stack: ExitStack, to: _Outputs, layout: Layout, files: Sequence[str]
+    stack: ExitStack, to: _Outputs, reader: Reader, files: Sequence[str]
 ) -> Iterator[Callable[[Result], object]]:
+    layout = reader.layout
+    inputs: list[str | Path] = [*files, *to.other_inputs]
     if to.report is not None:
         from cogdraw.output.report import open_report
 
-        yield stack.enter_context(open_report(to.report, layout))
+        yield stack.enter_context(open_report(to.report, layout, to.overwrite))
     if to.out is not None:
-        yield stack.enter_context(tables.open_table(to.out, layout.columns, files))
+        yield stack.enter_context(
+            tables.open_table(to.out, tables.scores_table(reader), inputs, to.overwrite)
+        )
     elif to.study is None:
         yield stack.enter_context(terminal.open_stdout(layout))
     if to.loops is not None:
         if not layout.detail_columns:
             raise UsageError("--loops is for the handwriting test")
-        add = stack.enter_context(tables.open_table(to.loops, layout.detail_columns, files))
+        add = stack.enter_context(
+            tables.open_table(to.loops, tables.details_table(reader), inputs, to.overwrite)
+        )
         yield lambda result: [add(loop) for loop in result.details]
 
 
@@ -102,7 +111,7 @@ def _run(
     statuses: Counter[str] = Counter()
     with ExitStack() as stack:
         # Outputs are opened first, so that a bad path is refused before the work and not after it.
-        sinks = list(_sinks(stack, to, reader.layout, found.files))
+        sinks = list(_sinks(stack, to, reader, found.files))
         for result in terminal.with_progress(
             _results(stack, to, reader, found.files, pages, cores), len(found.files)
         ):
@@ -152,6 +161,7 @@ def score(
     rate: options.Rate = None,
     ages: options.Ages = None,
     examples: Annotated[bool, Option("--examples", help="Score the bundled simulated drawings.")] = False,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Score drawings, one row for each page."""
     reader = reader_for(test, model, method=method, **options.of_the_scorer(locals()))
@@ -161,7 +171,16 @@ def score(
     _run(
         reader,
         paths,
-        _Outputs(out, report, loops, study, participants, pattern),
+        _Outputs(
+            out,
+            report,
+            loops,
+            study,
+            participants,
+            pattern,
+            overwrite,
+            tuple(filter(None, (ages, tolerances))),
+        ),
         batch.Cores(jobs, scheduler, timeout),
         page or (),
     )
@@ -187,6 +206,7 @@ def explain(
     units_per_mm: options.UnitsPerMm = None,
     rate: options.Rate = None,
     ages: options.Ages = None,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Show why trained models predict what they do: Score-CAM; DeepSHAP, TSR and CoMTE; or each measure's part."""
     from cogdraw.learning.with_model import explainers
@@ -194,6 +214,6 @@ def explain(
     _run(
         explainers(model, reference, label, terminal.say, **options.of_the_scorer(locals())),
         paths,
-        _Outputs(report=out),
+        _Outputs(report=out, overwrite=overwrite),
         batch.Cores(jobs),
     )

@@ -65,6 +65,7 @@ def export(
     events: Annotated[
         bool, Option("--events", help="REDCap: visits are the unique names of events.")
     ] = False,
+    overwrite: options.Overwrite = False,
 ) -> None:
     """Write a study's drawings with their final scores."""
     from cogdraw.study.database import open_study
@@ -73,9 +74,9 @@ def export(
 
     with open_study(study) as opened:
         if not redcap:
-            say(f"Wrote {export_table(opened, study, out, test):,} rows to {out}")
+            say(f"Wrote {export_table(opened, study, out, test, overwrite):,} rows to {out}")
             return
-        done = export_redcap(opened, study, out, test, record_field, events)
+        done = export_redcap(opened, study, out, test, record_field, events, overwrite)
     say(f"Wrote {done.rows:,} rows to {out}")
     for instrument in done.instruments:
         say(f"Wrote {instrument}. Add it once in the Online Designer, and make it a repeating instrument.")

@@ -26,12 +26,18 @@ from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats
 from cogdraw.core.scorer import Layout
 from cogdraw.output.atomic import replacing
+from cogdraw.output.earlier import TableKind
 from cogdraw.output.report import check_replaceable, render, significant
 from cogdraw.output.tables import write_csv_row
 from cogdraw.tables.cells import DateOrder
 from cogdraw.tables.table import column_key
 
 PAGE, COEFFICIENTS = "index.html", "coefficients.csv"
+_TABLE = TableKind(
+    "a table of coefficients",
+    [field.name for field in fields(Coefficient)],
+    ("measure", "term", "estimate", "ci_low"),
+)
 
 
 @dataclass(frozen=True)
@@ -101,7 +107,7 @@ def _write(analyses: Sequence[Analysis], people: People, folder: Path, settings:
     with ExitStack() as files:
         files.enter_context(replacing(folder / PAGE)).write(page)
         table = files.enter_context(replacing(folder / COEFFICIENTS))
-        write_csv_row(table, [field.name for field in fields(Coefficient)])
+        write_csv_row(table, _TABLE.columns)
         for coefficient in (coefficient for fit in fits if fit for coefficient in fit.coefficients):
             write_csv_row(table, astuple(coefficient))
 
@@ -118,10 +124,17 @@ def analyse(
     dates: DateOrder | None = None,
     centred: bool = True,
     per_visit: PerVisit | None = None,
+    overwrite: bool = False,
 ) -> list[Analysis]:
     """Model each measure over the visits, and write the report to the folder `out` if one is given."""
     if out is not None:
-        check_replaceable(Path(out), [COEFFICIENTS])
+        check_replaceable(
+            Path(out),
+            "cohort over visits",
+            {COEFFICIENTS: _TABLE},
+            [Path(scores), Path(participants)],
+            overwrite,
+        )
     table, people = (
         read_scores(Path(scores)),
         read_people(Path(participants), columns or {}, covariates, dates),

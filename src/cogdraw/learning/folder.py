@@ -12,6 +12,7 @@ from cogdraw.core.scorer import Scorer
 from cogdraw.learning.dataset import Label
 from cogdraw.learning.method import SCRATCH, Model
 from cogdraw.output.atomic import replacing
+from cogdraw.output.earlier import would_be_lost
 from cogdraw.registry import METHODS
 
 FORMAT = 1
@@ -77,12 +78,13 @@ def load_model(folder: Path, manifest: Manifest, scorer: Scorer) -> Model:
     return model
 
 
-def check_replaceable(folder: Path) -> None:
-    """A model may replace a model, and nothing else."""
+def check_replaceable(folder: Path, test: str, overwrite: bool) -> None:
+    """A model may replace a model of the same test, and nothing else."""
     if (folder / MANIFEST).exists():
-        read_manifest(folder)
-    elif (folder / CARD).exists():
-        raise UsageError(f"{folder / CARD} is not cogdraw's, and would be lost. Give --out another folder")
+        if (theirs := read_manifest(folder).test) != test and not overwrite:
+            raise would_be_lost(folder, f"holds a model for the {theirs} test")
+    elif (folder / CARD).exists() and not overwrite:
+        raise would_be_lost(folder / CARD, "is not cogdraw's")
 
 
 def save_model(folder: Path, manifest: Manifest, weights: bytes, card: str) -> None:

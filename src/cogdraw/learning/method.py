@@ -3,7 +3,6 @@
 import hashlib
 import math
 import shutil
-import tempfile
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, fields, replace
@@ -22,6 +21,7 @@ from cogdraw.learning.dataset import Dataset, Label
 from cogdraw.learning.pictures.views import View
 from cogdraw.learning.samples import Progress, Samples
 from cogdraw.output.atomic import writing_to
+from cogdraw.output.scratch import scratch_folder
 from cogdraw.registry import METHODS
 
 SCRATCH = ".unfinished"
@@ -51,8 +51,8 @@ def key_of(*everything_that_matters: object) -> str:
 def scratch_in(folder: Path | None) -> Iterator[Path]:
     """A place for checkpoints, which outlives a run only if that is interrupted."""
     if folder is None:
-        with tempfile.TemporaryDirectory() as temporary:
-            yield Path(temporary)
+        with scratch_folder() as temporary:
+            yield temporary
         return
     scratch = folder / SCRATCH
     with writing_to(folder):

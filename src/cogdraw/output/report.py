@@ -4,7 +4,7 @@ import base64
 import re
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -13,17 +13,25 @@ import numpy as np
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 from markupsafe import Markup
 
-from cogdraw.core.errors import UsageError
 from cogdraw.core.picture import COLOURS
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Layout
-from cogdraw.output.atomic import replacing, writing_to
+from cogdraw.output.atomic import replace_together, writing_to
+from cogdraw.output.earlier import (
+    TableKind,
+    check_table,
+    nothing_to_replace_it,
+    refuse_to_destroy,
+    would_be_lost,
+)
 from cogdraw.output.tables import encodable
 
 #: About 10 MB of pictures, which a browser opens at once.
 CARDS_PER_PAGE = 250
 _OURS = b'<meta name="generator" content="cogdraw'
 _PAGE_NAME = re.compile(r"index\.html|page-\d+\.html")
+_TITLE = re.compile(rb"<title>cogdraw: ([^<]*)</title>")
+_SOME_RESULTS = re.compile(rb'class="badge (ok|review)">[1-9]')
 _STATUS_ORDER = {"review": 0, "error": 1, "ok": 2}
 
 _templates = Environment(
@@ -42,22 +50,45 @@ _templates.filters["significant"] = significant
 _templates.filters["base64"] = lambda content: base64.b64encode(content).decode()
 
 
-def earlier_pages(folder: Path) -> set[Path]:
-    """The pages of the report that this one replaces. Anyone else's file of such a name stops the run."""
-    pages = {path for path in folder.iterdir() if _PAGE_NAME.fullmatch(path.name)}
-    for path in pages:
+def _earlier_pages(folder: Path, title: str, overwrite: bool) -> set[Path]:
+    """The pages of the report that this one replaces. Another kind of report, or anyone else's page, stops the run."""
+    pages = set()
+    for path in sorted(path for path in folder.iterdir() if _PAGE_NAME.fullmatch(path.name)):
+        refuse_to_destroy(path, ())
         with path.open("rb") as file:
-            if _OURS not in file.read(1024):
-                raise UsageError(f"{path} is not a cogdraw report, and would be lost. Name another folder")
+            head = file.read(1024)
+        found = _TITLE.search(head) if _OURS in head else None
+        if found is not None:
+            pages.add(path)
+        if overwrite:
+            continue
+        if found is None:
+            raise would_be_lost(path, "is not a cogdraw report")
+        if (theirs := found[1].decode(errors="replace")) != title:
+            raise would_be_lost(path, f"is another kind of report ({theirs})")
     return pages
 
 
-def check_replaceable(folder: Path, names: Sequence[str]) -> None:
-    """A report's page and its other files may replace an earlier report's, and nothing else."""
+def check_replaceable(
+    folder: Path,
+    title: str,
+    files: Mapping[str, TableKind | None],
+    inputs: Sequence[str | Path],
+    overwrite: bool,
+) -> None:
+    """A report's page and its other `files` may replace those of an earlier report with this title, and nothing else."""
     with writing_to(folder):
-        if folder.exists() and not earlier_pages(folder):
-            for path in (folder / name for name in names if (folder / name).exists()):
-                raise UsageError(f"{path} is not cogdraw's, and would be lost. Give --out another folder")
+        if not folder.exists():
+            return
+        pages = _earlier_pages(folder, title, overwrite)
+        for name, kind in files.items():
+            refuse_to_destroy(folder / name, inputs)
+            if overwrite:
+                continue
+            if kind is not None:
+                check_table(folder / name, kind)
+            elif (folder / name).exists() and not pages:
+                raise would_be_lost(folder / name, "is not cogdraw's")
 
 
 def render(template: str, layout: Layout, **values: object) -> bytes:
@@ -80,17 +111,23 @@ def card(result: Result, verdict: str = "") -> str:
 
 
 @contextmanager
-def open_report(folder: Path, layout: Layout) -> Iterator[Callable[[Result], object]]:
+def open_report(
+    folder: Path, layout: Layout, overwrite: bool = False
+) -> Iterator[Callable[[Result], object]]:
     with writing_to(folder), ExitStack() as stack:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        stale = earlier_pages(folder)
+        stale = _earlier_pages(folder, f"{layout.test} scores", overwrite)
+        index, first_error = folder / "index.html", ""
+        had_results = index in stale and _SOME_RESULTS.search(index.read_bytes()) is not None
         # Cards wait on disk until their order is known, so memory does not grow with the pictures.
         spool = stack.enter_context(tempfile.TemporaryFile(dir=folder))
         places: list[tuple[int, int, int, int]] = []
         statuses: Counter[str] = Counter()
 
         def add(result: Result) -> None:
+            nonlocal first_error
             statuses[result.status] += 1
+            first_error = first_error or f"{result.file}: {result.message}"
             with writing_to(folder):
                 start = spool.tell()
                 places.append(
@@ -108,15 +145,15 @@ def open_report(folder: Path, layout: Layout) -> Iterator[Callable[[Result], obj
                 yield Markup(spool.read(length).decode())
 
         yield add
+        if had_results and not overwrite and statuses["error"] == statuses.total():
+            raise nothing_to_replace_it(index, first_error)
         places.sort()
         starts = range(0, max(len(places), 1), CARDS_PER_PAGE)
         names = ["index.html", *(f"page-{number}.html" for number in range(2, len(starts) + 1))]
-        # No page replaces an old one until all are written.
-        with ExitStack() as pages:
-            for name, first in zip(names, starts, strict=True):
-                page = render(
-                    "report.html", layout, statuses=statuses, names=names, name=name, cards=cards(first)
-                )
-                pages.enter_context(replacing(folder / name)).write(page)
+        pages = (
+            render("report.html", layout, statuses=statuses, names=names, name=name, cards=cards(first))
+            for name, first in zip(names, starts, strict=True)
+        )
+        replace_together(folder, zip(names, pages, strict=True))
         for path in stale - {folder / name for name in names}:
             path.unlink()

@@ -3,17 +3,18 @@
 import csv
 import io
 import json
-import tempfile
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
 from typing import IO
 
-from cogdraw.core.content import is_database
 from cogdraw.core.errors import OutputError, UsageError
-from cogdraw.core.result import Cell, HasRow
+from cogdraw.core.result import MODEL_COLUMNS, Cell, HasRow, Result
+from cogdraw.core.scorer import Reader
 from cogdraw.output.atomic import replacing
+from cogdraw.output.earlier import TableKind, check_table, nothing_to_replace_it, refuse_to_destroy
+from cogdraw.output.scratch import scratch_folder
 
 Sink = Callable[[HasRow], object]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
@@ -51,7 +52,7 @@ def _jsonl_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
 def _xlsx_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
     import xlsxwriter
 
-    with tempfile.TemporaryDirectory() as scratch:
+    with scratch_folder(Path(file.name).parent) as scratch:
         book = xlsxwriter.Workbook(file, {"constant_memory": True, "tmpdir": scratch})
         sheet, rows = book.add_worksheet("scores"), count(1)
         sheet.freeze_panes(1, 1)
@@ -77,26 +78,39 @@ def _xlsx_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
 _WRITERS = {".csv": csv_rows, ".xlsx": _xlsx_rows, ".jsonl": _jsonl_rows}
 
 
-def refuse_to_destroy(path: Path, inputs: Sequence[str]) -> None:
-    if not path.exists():
-        return
-    if not path.is_file():
-        raise UsageError(f"{path} is not a plain file. Give --out another name")
-    kinds = {
-        "a study or another database": is_database(path),
-        "one of the inputs": any(Path(given).exists() and path.samefile(given) for given in inputs),
-        "named as a folder's labels are": path.stem.casefold() == "labels",
-    }
-    for kind, found in kinds.items():
-        if found:
-            raise UsageError(f"{path} is {kind}, and is never overwritten. Give --out another name")
+def scores_table(reader: Reader) -> TableKind:
+    every = (*reader.result_type.columns(), *MODEL_COLUMNS)
+    return TableKind(
+        f"a table of {reader.layout.test} scores", reader.layout.columns, Result.columns(), every
+    )
+
+
+def details_table(reader: Reader) -> TableKind:
+    columns = reader.layout.detail_columns
+    return TableKind(f"a table of {reader.layout.test} details", columns, columns[:4])
 
 
 @contextmanager
-def open_table(path: Path, columns: Sequence[str], inputs: Sequence[str]) -> Iterator[Sink]:
+def open_table(
+    path: Path, kind: TableKind, inputs: Sequence[str | Path], overwrite: bool = False
+) -> Iterator[Sink]:
+    """Without `overwrite` it replaces only an earlier table of its kind, and never results with errors alone."""
     writer = _WRITERS.get(path.suffix.lower())
     if writer is None:
         raise UsageError(f"a table's name ends in {', '.join(_WRITERS)}, and {path} does not")
     refuse_to_destroy(path, inputs)
-    with replacing(path) as file, writer(file, columns) as sink:
-        yield sink
+    loses_results = not overwrite and check_table(path, kind)
+    first_error = ""
+    with replacing(path) as file, writer(file, kind.columns) as sink:
+
+        def add(result: HasRow) -> None:
+            nonlocal loses_results, first_error
+            if loses_results:
+                row = result.row(kind.columns)
+                loses_results = row.get("status") == "error"
+                first_error = first_error or f"{row.get('file')}: {row.get('message')}"
+            sink(result)
+
+        yield add
+        if loses_results:
+            raise nothing_to_replace_it(path, first_error)

@@ -1,18 +1,60 @@
 """Standard output and standard error: the table, progress and the closing summary."""
 
+import io
+import os
 import sys
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+from cogdraw.core.errors import OutputError
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Layout
 from cogdraw.output.tables import csv_rows
 
 _LOG_EVERY_S = 10
 _ROWS_AT_A_TIME = 200
+#: What a shell reports for a program whose reader, such as `head`, has stopped reading.
+_BROKEN_PIPE_STATUS = 141
+
+
+class _Stdout(io.FileIO):
+    """It names its first failure and drops what follows, which Python would try to flush again as it exits."""
+
+    _failed = False
+
+    def write(self, content: Any) -> int:
+        if self._failed:
+            return len(content)
+        try:
+            return super().write(content)
+        except OSError as error:
+            self._failed = True
+            if isinstance(error, BrokenPipeError):
+                sys.exit(_BROKEN_PIPE_STATUS)
+            raise OutputError(
+                f"standard output cannot be written ({error.strerror}). Check that it is open and has room"
+            ) from None
+
+
+@contextmanager
+def checked_stdout() -> Iterator[None]:
+    """For the whole program: a full or closed standard output is an `OutputError`, whatever prints to it."""
+    if sys.stdout is None:
+        # Opened for reading, so that only a command that has something to print fails.
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(_Stdout(os.open(os.devnull, os.O_RDONLY), "w")))
+    elif not sys.stdout.isatty():
+        raw = _Stdout(sys.stdout.fileno(), "w", closefd=False)
+        sys.stdout = io.TextIOWrapper(io.BufferedWriter(raw), sys.stdout.encoding, "backslashreplace")
+    if sys.stderr is None:
+        sys.stderr = Path(os.devnull).open("w")  # noqa: SIM115
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
 
 
 def printable(text: str) -> str:

@@ -46,6 +46,13 @@ def _refresh(study: Study, number: int) -> None:
     )
 
 
+def _insert(study: Study, statement: str, values: list[object]) -> int:
+    """The new row's number. RETURNING would give it too, but RHEL 9's SQLite is too old for that."""
+    number = study.execute(statement, values).lastrowid
+    assert number is not None
+    return number
+
+
 def add_score(study: Study, identity: Identity, result: Result, layout: Layout) -> int:
     """Within `changing`. Adds the drawing if it is new, and returns its number."""
     known = find(study, identity)
@@ -57,8 +64,8 @@ def add_score(study: Study, identity: Identity, result: Result, layout: Layout) 
             "DELETE FROM drawing WHERE test = ? AND path = ? AND page = ? AND +state = 'error'",
             astuple(identity)[:3],
         )
-        added = "INSERT INTO drawing (test, path, page, content, file, added_at) VALUES (?, ?, ?, ?, ?, ?) RETURNING id"
-        (number,) = study.execute(added, [*astuple(identity), encodable(result.file), now()]).fetchall()[0]
+        added = "INSERT INTO drawing (test, path, page, content, file, added_at) VALUES (?, ?, ?, ?, ?, ?)"
+        number = _insert(study, added, [*astuple(identity), encodable(result.file), now()])
     else:
         number = known.id
     fields = {name: getattr(result, name) for name in layout.columns if name not in ("file", "page")}
@@ -112,12 +119,13 @@ def rate(
                     f"{known} {', '.join(map(str, allowed))}" for known, allowed in scales.items()
                 )
                 raise UsageError(f"{scale} cannot be {score}. The {found.test} test is rated on: {offered}")
-        (rating,) = study.execute(
-            "INSERT INTO rating (drawing, rater, rated_at, scores, note, blind, settles) VALUES (?, ?, ?, ?, ?, ?, ?) RETURNING id",
+        rating = _insert(
+            study,
+            "INSERT INTO rating (drawing, rater, rated_at, scores, note, blind, settles) VALUES (?, ?, ?, ?, ?, ?, ?)",
             [number, name, now(), json.dumps(scores), encodable(note), blind, settles],
-        ).fetchall()[0]
+        )
         _refresh(study, number)
-    return int(rating)
+    return rating
 
 
 def withdraw(study: Study, rating: int, rater: str) -> int:

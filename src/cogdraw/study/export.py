@@ -6,6 +6,7 @@ from pathlib import Path
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.result import MODEL_COLUMNS, Cell
+from cogdraw.output.earlier import TableKind
 from cogdraw.output.tables import open_table
 from cogdraw.registry import scorer_for
 from cogdraw.study.database import Study
@@ -60,7 +61,7 @@ def chosen_tests(study: Study, test: str | None) -> list[str]:
     return tests if test is None else [test]
 
 
-def export_table(study: Study, study_path: Path, out: Path, test: str | None) -> int:
+def export_table(study: Study, study_path: Path, out: Path, test: str | None, overwrite: bool = False) -> int:
     """Returns the number of rows. A study of several tests gives the columns of them all."""
     tests = chosen_tests(study, test)
     usual = [name for one in tests for name in scorer_for(one).layout.columns]
@@ -83,8 +84,10 @@ def export_table(study: Study, study_path: Path, out: Path, test: str | None) ->
             ]
         )
     )
+    optional = [name for one in tests for name in scorer_for(one).result_type.columns()]
+    kind = TableKind(f"an export of {' and '.join(tests)} drawings", columns, _OWN, optional)
     count = 0
-    with open_table(out, columns, [str(study_path)]) as add:
+    with open_table(out, kind, [study_path], overwrite) as add:
         for count, drawing in enumerate(every_drawing(study, test), 1):  # noqa: B007
             add(_Row(cells_of(drawing)))
     return count

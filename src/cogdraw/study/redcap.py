@@ -3,6 +3,7 @@
 Never a data dictionary, since uploading one replaces all of a project's forms.
 """
 
+import csv
 import io
 import re
 import zipfile
@@ -13,7 +14,8 @@ from pathlib import Path
 from cogdraw.core.errors import UsageError
 from cogdraw.core.result import Cell
 from cogdraw.output.atomic import replacing
-from cogdraw.output.tables import refuse_to_destroy, write_csv_row
+from cogdraw.output.earlier import TableKind, check_table, reading_as, refuse_to_destroy, would_be_lost
+from cogdraw.output.tables import write_csv_row
 from cogdraw.study.database import Study
 from cogdraw.study.drawings import Drawing, every_drawing, rated_scales
 from cogdraw.study.export import chosen_tests, final_scales
@@ -93,6 +95,17 @@ def _instrument(test: str) -> bytes:
     return content.getvalue()
 
 
+def _check_instrument(path: Path, test: str) -> None:
+    """Refuse anything at `path` but this test's instrument, with no field that someone else has added."""
+    if not path.exists():
+        return
+    with reading_as(path, "an instrument"), zipfile.ZipFile(path) as archive:
+        parts, table = archive.namelist(), archive.read("instrument.csv").decode("utf-8-sig")
+        fields = {row[0] for row in list(csv.reader(io.StringIO(table)))[1:] if row}
+    if len(parts) > 1 or not fields <= {f"{_PREFIXES[test]}_{name}" for name in _fields(test)}:
+        raise would_be_lost(path, "is not an instrument as cogdraw wrote it")
+
+
 def _cells(drawing: Drawing) -> dict[str, Cell]:
     found, columns, test = drawing.finals, drawing.columns, drawing.test
     sources = {final.source for final in found.values()}
@@ -125,7 +138,13 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
 
 
 def export_redcap(
-    study: Study, study_path: Path, out: Path, test: str | None, record_field: str, events: bool
+    study: Study,
+    study_path: Path,
+    out: Path,
+    test: str | None,
+    record_field: str,
+    events: bool,
+    overwrite: bool = False,
 ) -> Exported:
     """With `events`, each visit is the unique name of an event in a longitudinal project."""
     if out.suffix.lower() != ".csv":
@@ -149,7 +168,12 @@ def export_redcap(
     ]
     rows = left_out = 0
     for path in (out, *instruments):
-        refuse_to_destroy(path, [str(study_path)])
+        refuse_to_destroy(path, [study_path])
+    if not overwrite:
+        name = f"a REDCap import of {' and '.join(tests)} drawings"
+        check_table(out, TableKind(name, keys + columns, keys[-2:], ("record_id", "redcap_event_name")))
+        for one, path in zip(tests, instruments, strict=True):
+            _check_instrument(path, one)
     with ExitStack() as files:
         table = files.enter_context(replacing(out))
         write_csv_row(table, keys + columns)

@@ -28,9 +28,9 @@ def was_removed(study: Study, identity: Identity, participant: str | None) -> bo
 
 def _remove(study: Study, condition: str, values: Sequence[object], whole_page: bool) -> int:
     rows = study.execute(
-        f"DELETE FROM drawing WHERE {condition} RETURNING test, path, page, content, participant, state",
-        values,
+        f"SELECT test, path, page, content, participant, state FROM drawing WHERE {condition}", values
     ).fetchall()
+    study.execute(f"DELETE FROM drawing WHERE {condition}", values)
     for *identity, participant, state in rows:
         if state != "error":  # All empty files have one content.
             page, *drawing = _fingerprints(Identity(*identity), participant)

@@ -1,6 +1,5 @@
 """The JSON API behind the page."""
 
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated, Literal
@@ -11,6 +10,7 @@ from fastapi import Path as InPath
 
 from cogdraw.clock.time import Time
 from cogdraw.core.scorer import Reader
+from cogdraw.output.scratch import scratch_folder
 from cogdraw.registry import TESTS
 from cogdraw.study import changes, drawings, invitations, owners, removal
 from cogdraw.study.database import Study, changing, open_study
@@ -160,7 +160,7 @@ def study_routes(path: Path, readers: Readers, tablet_origin: str | None) -> API
 
     @router.get("/export.{suffix}", response_class=Response)
     def export(suffix: Literal["csv", "xlsx", "jsonl"], test: str | None = None) -> Response:
-        with open_study(path) as study, tempfile.TemporaryDirectory() as folder:
+        with open_study(path) as study, scratch_folder() as folder:
             out = Path(folder, f"scores.{suffix}")
             export_table(study, path, out, test)
             disposition = {"Content-Disposition": f'attachment; filename="{out.name}"'}

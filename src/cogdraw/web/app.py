@@ -1,5 +1,6 @@
 """The two applications: the whole page on loopback, and the drawing page alone for a tablet."""
 
+import mimetypes
 from pathlib import Path
 
 from fastapi import FastAPI, Request
@@ -13,12 +14,17 @@ from cogdraw.web import api
 from cogdraw.web.guard import Access, Guard
 from cogdraw.web.tablet import STATIC, tablet_routes
 
+#: Python would otherwise ask the system, and some Windows machines call a script plain text, which no browser runs.
+_MEDIA_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
 
 def _explained(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": str(error)}, 503 if isinstance(error, OutputError) else 422)
 
 
 def _for_drawing(study: Path, readers: api.Readers, openapi_url: str | None) -> FastAPI:
+    for suffix, media_type in _MEDIA_TYPES.items():
+        mimetypes.add_type(media_type, suffix)
     # FastAPI's own documentation pages load their scripts from the internet.
     app = FastAPI(
         title="cogdraw", version=__version__, openapi_url=openapi_url, docs_url=None, redoc_url=None

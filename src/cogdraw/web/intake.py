@@ -1,13 +1,13 @@
 """Score what the page or a tablet sends, and add it to the study."""
 
 import hashlib
-import tempfile
 from dataclasses import replace
 from pathlib import Path
 
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.core.scorer import Reader
 from cogdraw.inputs import load
+from cogdraw.output.scratch import scratch_folder
 from cogdraw.study import changes, owners
 from cogdraw.study.database import Study, changing
 from cogdraw.study.identity import Identity
@@ -27,7 +27,7 @@ def take_in(
 ) -> list[int]:
     """The drawings' numbers. `path` and `name` only identify it: no file is ever named after them."""
     participant, visit = owners.clean_name(participant, "participant"), owners.clean_name(visit, "visit")
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         file = Path(folder, "upload")
         file.write_bytes(content)
         pages = load.count_pages(file)

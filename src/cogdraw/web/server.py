@@ -4,7 +4,6 @@ import html
 import secrets
 import socket
 import ssl
-import tempfile
 import threading
 import webbrowser
 from collections.abc import Iterator
@@ -21,6 +20,7 @@ from cogdraw.api import reader_for
 from cogdraw.core.errors import UsageError
 from cogdraw.core.scorer import Reader
 from cogdraw.inputs import load
+from cogdraw.output.scratch import scratch_folder
 from cogdraw.study.database import open_study
 from cogdraw.web.api import Readers
 from cogdraw.web.app import page_app, tablet_app
@@ -129,7 +129,7 @@ def serve(
 @contextmanager
 def opened_in_browser(running: Running) -> Iterator[None]:
     """Through a private file, since a browser's command line can be read by this computer's other users."""
-    with tempfile.TemporaryDirectory() as folder:
+    with scratch_folder() as folder:
         page = Path(folder, "cogdraw.html")
         page.write_text(f'<meta http-equiv="refresh" content="0;url={html.escape(running.address)}">')
         threading.Thread(target=webbrowser.open, args=(page.as_uri(),), daemon=True).start()

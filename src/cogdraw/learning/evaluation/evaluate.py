@@ -91,6 +91,7 @@ def evaluate(
     settings: Sequence[str] = (),
     seed: int = 0,
     jobs: int | None = None,
+    overwrite: bool = False,
     progress: Progress = lambda _: None,
     **options: Any,
 ) -> Evaluation:
@@ -117,7 +118,8 @@ def evaluate(
     check_scheme(scheme)
     folder = None if out is None else Path(out)
     if folder is not None:
-        check_replaceable(folder, [report.FIGURES, report.ROWS])
+        files = {report.FIGURES: None, report.ROWS: report.TABLE}
+        check_replaceable(folder, f"{test} evaluation", files, [Path(data)], overwrite)
 
     rule = Classes(merge_up_to, tuple(only))
     columns = Columns(label, group, split_column, tuple(ignore_columns))

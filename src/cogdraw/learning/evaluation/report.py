@@ -15,10 +15,27 @@ from cogdraw.learning.evaluation.harness import Evaluation, Tested
 from cogdraw.learning.evaluation.metrics import NAMES
 from cogdraw.learning.evaluation.plots import plots
 from cogdraw.output.atomic import replacing
+from cogdraw.output.earlier import TableKind
 from cogdraw.output.report import card, render
 from cogdraw.output.tables import write_csv_row
 
 PAGE, FIGURES, ROWS = "index.html", "evaluation.json", "predictions.csv"
+TABLE = TableKind(
+    "a table of predictions",
+    (
+        "file",
+        "page",
+        "participant",
+        "method",
+        "split",
+        "label",
+        "prediction",
+        "probability",
+        "agrees",
+        "status",
+    ),
+    ("file", "method", "split", "prediction", "agrees"),
+)
 _GALLERY = 60
 
 
@@ -71,19 +88,7 @@ def summary(evaluation: Evaluation, reader: Reader) -> dict[str, Any]:
 
 
 def _rows(evaluation: Evaluation) -> list[list[Any]]:
-    header = [
-        "file",
-        "page",
-        "participant",
-        "method",
-        "split",
-        "label",
-        "prediction",
-        "probability",
-        "agrees",
-        "status",
-    ]
-    rows: list[list[Any]] = [header]
+    rows: list[list[Any]] = [list(TABLE.columns)]
     for tested in evaluation.tested:
         found = tested.outcomes
         for entry, index in enumerate(found.sample):

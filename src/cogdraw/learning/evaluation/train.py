@@ -74,6 +74,7 @@ def train(
     settings: Sequence[str] = (),
     seed: int = 0,
     jobs: int | None = None,
+    overwrite: bool = False,
     progress: Progress = lambda _: None,
     **options: Any,
 ) -> Manifest:
@@ -82,7 +83,7 @@ def train(
     chosen, *others = parse_methods(test, [method or default_method(test)], settings)
     if others:
         raise UsageError("train takes one value for each setting. To compare several, use evaluate")
-    check_replaceable(folder)
+    check_replaceable(folder, test, overwrite)
     columns = Columns(label, group, split_column, tuple(ignore_columns))
     dataset = load_dataset(
         Path(data), columns, scorer, Classes(merge_up_to, tuple(only)), chosen.read_folder, (rater, None)
