@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 from cogdraw.clock.simulation.drawing import draw_clock
 from cogdraw.clock.simulation.plan import Plan
+from cogdraw.pen.formats.load import parse_recording
+from cogdraw.pen.strokes import PenOptions, strokes_of
 from cogdraw.registry import TESTS, examples_of
 from cogdraw.study.database import open_study
 from tests.drawings import DIGITS, clock, save
@@ -98,7 +100,9 @@ def test_without_the_token_there_is_no_page(browser, running):
         assert context.new_page().goto(running.origin).status == 401
 
 
-def test_a_drawing_survives_a_palm_a_reload_and_a_dropped_connection(page, client, tmp_path):
+def test_a_drawing_and_its_earlier_attempts_survive_a_palm_a_reload_and_a_dropped_connection(
+    page, client, tmp_path
+):
     page.click("nav >> text=Draw")
     expect(page.locator("main h1")).to_contain_text("Draw with")
     page.fill("[name=participant]", "007")
@@ -132,6 +136,19 @@ def test_a_drawing_survives_a_palm_a_reload_and_a_dropped_connection(page, clien
                     "Input.dispatchMouseEvent", {"type": kind, "x": point.real, "y": point.imag, **pen}
                 )
 
+    def page_time():
+        return sheet.evaluate("performance.timeOrigin + performance.now()")
+
+    shown_by = page_time()
+    sheet.reload()
+    expect(sheet.locator("canvas")).to_be_visible()
+    reloaded_by = page_time()
+    for given_up in (strokes[1:3], strokes[3:4]):
+        draw(given_up)
+        sheet.click("#again")
+        sheet.click("[value=yes]")
+        expect(sheet.locator("dialog")).to_be_hidden()
+        sheet.wait_for_function("() => !JSON.parse(Object.values(localStorage)[0]).clock.recording.x.length")
     draw(strokes[:5])
     sheet.touchscreen.tap(box["x"] + 5, box["y"] + 5)
     sheet.reload()
@@ -148,7 +165,13 @@ def test_a_drawing_survives_a_palm_a_reload_and_a_dropped_connection(page, clien
     (drawing,) = client.get("/api/participant", params={"name": "007"}).json()
     assert drawing["machine"]["columns"]["moca_clock"] == 3
     with open_study(tmp_path / "study.cogdraw") as study:
-        recording = json.loads(study.execute("SELECT data FROM sheet").fetchone()[0])
+        stored = study.execute("SELECT data FROM sheet").fetchone()[0]
+    recording, last = json.loads(stored), strokes_of(parse_recording(stored, "pointer JSON"), PenOptions())
+    first, second = last.earlier
+    assert (last.restarts, len(first.each), len(second.each)) == (2, 2, 1)
+    assert recording["started"] + recording["instructed"] <= shown_by
+    assert last.first_stroke_s == first.start_s >= (reloaded_by - shown_by - 1) / 1000
+    assert first.start_s < first.abandoned_s < second.start_s < second.abandoned_s < last.start_s
     assert len(set(recording["stroke"])) == len(strokes)
     assert {p for p, down in zip(recording["pressure"], recording["buttons"], strict=True) if down} == {0.7}
 

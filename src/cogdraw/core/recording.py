@@ -39,6 +39,17 @@ class Recording:
     kind: str = ""
     content: bytes = field(default=b"", repr=False)
     path: Path | None = None
+    #: Whether `down` rests on the pressure alone, which can drop out for a moment.
+    down_by_pressure: bool = False
+    #: Above 0 where an eraser is on the paper, and NaN if its size is unknown. Those points are not `down`.
+    eraser_radius: Floats | None = None
+    #: What the file leaves open, in sentences.
+    doubts: tuple[str, ...] = ()
+    #: When the instruction appeared, and when this attempt was given up, on the clock of `time`.
+    instructed_at: float | None = None
+    abandoned_at: float | None = None
+    #: The attempts that were given up before this one, oldest first. None if the file does not keep them.
+    earlier: tuple["Recording", ...] | None = None
 
     def __post_init__(self) -> None:
         if not len(self.points):
@@ -47,10 +58,3 @@ class Recording:
         for name, values in (("position", self.points), ("time", self.time), ("pressure", self.pressure)):
             if values is not None and not (usable := np.abs(values) < 1e19).all():
                 raise InputError(f"point {usable.argmin() + 1} has no usable {name}. Correct it or delete it")
-
-
-def touching(count: int, state: Floats | None, pressure: Floats | None) -> NDArray[np.bool_]:
-    """Whether the pen is on the paper: by its state, else by its pressure, else always."""
-    if state is not None:
-        return state > 0
-    return pressure > 0 if pressure is not None and pressure.any() else np.ones(count, bool)

@@ -1,7 +1,7 @@
 """A recording's time in seconds, and its strokes."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,10 @@ _SLOWEST_HZ, _FASTEST_HZ = 15, 2100
 _NOMINAL_HZ = 100
 #: A longer silence is a gap and not a step.
 _GAP_STEPS = 4
+#: A clock that ticks more slowly than this, with several points to a tick, hides the pen's speed.
+_COARSEST_TICK_S = 0.05
+#: No hand lifts a pen and puts it down again this quickly.
+_DROPOUT_S = 0.045
 MAX_WRITING_S = 4 * 3600
 
 
@@ -70,6 +74,28 @@ class Strokes:
     doubts: tuple[str, ...]
     #: The length of the path that the tablet followed in the air, between the first stroke and the last.
     air_length: float
+    #: Seconds from the instruction to `seconds[0]`, and to "Start again". None where the file does not say.
+    start_s: float | None = None
+    abandoned_s: float | None = None
+    #: The attempts that were given up before this one, oldest first. None if the file does not keep them.
+    earlier: tuple["Strokes", ...] | None = None
+    #: Where an eraser took ink away, the strokes as they were with all of it.
+    before_erasing: "Strokes | None" = None
+
+    @property
+    def as_drawn(self) -> "Strokes":
+        """All that the pen did, which is what is timed. An erased stroke was no pause."""
+        return self.before_erasing or self
+
+    @property
+    def restarts(self) -> int | None:
+        return None if self.earlier is None else len(self.earlier)
+
+    @property
+    def first_stroke_s(self) -> float | None:
+        """Seconds from the instruction to the first stroke of the first attempt."""
+        starts = (attempt.as_drawn.start_s for attempt in (*(self.earlier or ()), self))
+        return next((start for start in starts if start is not None), None)
 
     @property
     def each(self) -> list[Points]:
@@ -84,7 +110,7 @@ class Strokes:
 def _mean_step(steps: Floats) -> float:
     """A mean, since 7 and 8 ms in turn is 133 Hz, and a coarse clock repeats its stamps."""
     usual = float(np.median(steps[steps > 0]))
-    return float(steps[np.abs(steps) <= 2.2 * usual].mean().clip(usual / 50))
+    return float(steps[np.abs(steps) <= 2.2 * usual].mean().clip(usual / 5000))
 
 
 def _rising(steps: Floats, step: float) -> Floats:
@@ -98,19 +124,33 @@ def _rising(steps: Floats, step: float) -> Floats:
     )
 
 
+def _untimed(
+    count: int, options: PenOptions, lack: str, other_cure: str = ""
+) -> tuple[Floats, float | None, list[str]]:
+    cure = f"Give --rate if the points are evenly spaced{other_cure}"
+    doubts = [] if options.rate else [f"{lack}, so nothing was measured that needs time. {cure}"]
+    return np.arange(count) / (options.rate or _NOMINAL_HZ), options.rate, doubts
+
+
 def _clock(recording: Recording, options: PenOptions) -> tuple[Floats, float | None, list[str]]:
     count = len(recording.points)
     steps = np.zeros(1) if recording.time is None or count < 2 else np.diff(recording.time)
     counter = bool((steps == 1).all()) and not (options.time_unit or recording.time_unit_s)
     if not (steps > 0).any() or counter:
-        lack = "its time rises by 1 at every point, like a count" if counter else "the file has no time"
-        cure = "Give --rate if the points are evenly spaced" + ", or --time-unit" * counter
-        doubts = [] if options.rate else [f"{lack}, so nothing was measured that needs time. {cure}"]
-        return np.arange(count) / (options.rate or _NOMINAL_HZ), options.rate, doubts
+        if counter:
+            return _untimed(
+                count, options, "its time rises by 1 at every point, like a count", ", or --time-unit"
+            )
+        return _untimed(count, options, "the file has no time")
     step, doubts = _mean_step(steps), []
     unit_s = TIME_UNITS_S.get(options.time_unit or "") or recording.time_unit_s
     if unit_s is None:
         unit_s = min(TIME_UNITS_S.values(), key=lambda unit: abs(np.log(step * unit * 150)))
+    tick = float(np.median(steps[steps > 0]))
+    if tick * unit_s > _COARSEST_TICK_S and (steps == 0).mean() > 0.6:
+        return _untimed(
+            count, options, f"its time is rounded to {tick * unit_s:.3g} s, which many points share"
+        )
     if not options.time_unit and not _SLOWEST_HZ <= 1 / (step * unit_s) <= _FASTEST_HZ:
         doubts.append(
             f"the unit of time is unclear: a step of {step:.3g} was taken as {1 / (step * unit_s):.3g} Hz. Give --time-unit"
@@ -121,35 +161,94 @@ def _clock(recording: Recording, options: PenOptions) -> tuple[Floats, float | N
 def _air_length(recording: Recording) -> float:
     down = recording.down
     between = (down.cumsum() > 0) & (down[::-1].cumsum()[::-1] > 0) & ~down
+    if recording.eraser_radius is not None:
+        between &= recording.eraser_radius == 0
     return float(np.abs(np.diff(recording.points))[between[1:] & between[:-1]].sum())
 
 
-def strokes_of(recording: Recording, options: PenOptions) -> Strokes:
-    seconds, hz, doubts = _clock(recording, options)
+def _without_dropouts(recording: Recording, seconds: Floats, hz: float) -> Recording:
+    """The pen is still down where its pressure is lost for an instant and it moves on as before."""
     kept = np.flatnonzero(recording.down)
-    points, seconds = recording.points[kept], seconds[kept]
+    if not recording.down_by_pressure or recording.pressure is None or len(kept) < 3:
+        return recording
+    down, moves = recording.down.copy(), np.abs(np.diff(recording.points))
+    usual = np.median(moves)
+    brief = (np.diff(kept) > 1) & (np.diff(seconds[kept]) <= max(_DROPOUT_S, 2.5 / hz))
+    for before, after in zip(kept[:-1][brief], kept[1:][brief], strict=True):
+        # Some files mark the end of a stroke with one point of no pressure, and then leap to the next.
+        around = max([usual, *moves[max(before - 2, 0) : before], *moves[after : after + 2]])
+        # A pen that truly leaves the paper, however briefly, eases off first and presses again by degrees.
+        edges, beyond = (
+            recording.pressure[[before, after]],
+            recording.pressure.take([before - 1, after + 1], mode="clip"),
+        )
+        if moves[before:after].max() <= 2.5 * around and not (edges < 0.7 * beyond).all():
+            down[before:after] = True
+    if recording.stroke is not None:  # What the format sets apart as a stroke in the air stays there.
+        down &= np.isin(recording.stroke, recording.stroke[kept])
+    pressure = np.interp(np.arange(len(down)), kept, recording.pressure[kept])
+    return replace(recording, down=down, pressure=np.where(down, pressure, recording.pressure))
+
+
+def _lifted(recording: Recording, kept: NDArray[np.int_], seconds: Floats, hz: float) -> NDArray[np.bool_]:
+    """Whether the pen left the paper between each of the kept points and the next."""
     lifted = np.diff(kept) > 1
     if recording.stroke is not None:
         lifted |= np.diff(recording.stroke[kept]) != 0
     if len(kept) > 2:
         # Not every tablet reports the pen in the air. A silence is a stop if the pen is still where it was.
-        moves = np.abs(np.diff(points))
+        moves, waits = np.abs(np.diff(recording.points[kept])), np.diff(seconds[kept])
         far = np.sort(moves)[int(0.95 * len(moves))]
-        silent = np.diff(seconds) > max(0.1, _GAP_STEPS / (hz or _NOMINAL_HZ))
+        silent = waits > max(0.1, _GAP_STEPS / hz)
         lifted |= (silent & (moves > 2 * far)) | ((moves > 15 * far) & (far > 0))
-        if np.diff(seconds)[~lifted].sum() > MAX_WRITING_S:
+        if waits[~lifted].sum() > MAX_WRITING_S:
             raise InputError(
                 f"the pen seems to be down for more than {MAX_WRITING_S // 3600} hours. Check --time-unit, or split it"
             )
-    bounds = np.concatenate(([0], np.flatnonzero(lifted) + 1, [len(kept)]))
-    pressure = None if recording.pressure is None else recording.pressure[kept]
-    varies = pressure is not None and len(pressure) and np.ptp(pressure) > 0
-    return Strokes(
-        points,
-        seconds - seconds[:1],
-        pressure if varies else None,
-        bounds,
-        hz,
-        tuple(doubts),
-        _air_length(recording),
-    )
+    return lifted
+
+
+def _since_instruction_s(recording: Recording, moment: float | None) -> float | None:
+    if moment is None or recording.instructed_at is None or recording.time_unit_s is None:
+        return None
+    return float((moment - recording.instructed_at) * recording.time_unit_s)
+
+
+def strokes_of(recording: Recording, options: PenOptions) -> Strokes:
+    """The last attempt, without what was erased."""
+    seconds, hz, doubts = _clock(recording, options)
+    recording = _without_dropouts(recording, seconds, hz or _NOMINAL_HZ)
+    if recording.eraser_radius is not None and np.isnan(recording.eraser_radius).any():
+        doubts.append(
+            "an eraser was used whose size the file does not give. Check what is left of the drawing"
+        )
+    earlier = None
+    if recording.earlier is not None:
+        earlier = tuple(strokes_of(attempt, options) for attempt in recording.earlier)
+
+    def of_rows(rows: NDArray[np.int_], parted: NDArray[np.bool_]) -> Strokes:
+        pressure = None if recording.pressure is None else recording.pressure[rows]
+        varies = pressure is not None and len(pressure) and np.ptp(pressure) > 0
+        began = recording.time[rows[0]] if recording.time is not None and len(rows) else None
+        return Strokes(
+            recording.points[rows],
+            seconds[rows] - seconds[rows[:1]],
+            pressure if varies else None,
+            np.concatenate(([0], np.flatnonzero(parted) + 1, [len(rows)])),
+            hz,
+            (*recording.doubts, *doubts),
+            _air_length(recording),
+            start_s=_since_instruction_s(recording, began),
+            abandoned_s=_since_instruction_s(recording, recording.abandoned_at),
+            earlier=earlier,
+        )
+
+    kept = np.flatnonzero(recording.down)
+    lifted = _lifted(recording, kept, seconds, hz or _NOMINAL_HZ)
+    drawn = of_rows(kept, lifted)
+    if recording.eraser_radius is None or not len(kept):
+        return drawn
+    from cogdraw.pen.erasing import what_is_left  # Few recordings need shapely, which is slow to load.
+
+    left, parted = what_is_left(recording, kept, lifted)
+    return replace(of_rows(left, parted), before_erasing=drawn)

@@ -7,9 +7,11 @@ import numpy as np
 
 from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Floats
-from cogdraw.core.recording import TIME_UNITS_S, Recording, touching
+from cogdraw.core.recording import TIME_UNITS_S, Recording
+from cogdraw.pen.formats import contact, thousands
 
 _NUMBER = r"[+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:[eE][+-]?\d+)?"
+_ANY_NUMBER = "|".join((_NUMBER, *thousands.GROUPED.values()))
 #: A header, once lowered and without its unit, for each of a point's values.
 _NAMES = {
     "x": r"(pos(ition)?|client|page|offset)? ?x ?(pos(ition)?|coord(inate)?)?",
@@ -18,6 +20,7 @@ _NAMES = {
     "pressure": r"p|(pen |normal ?|tip )?(press(ure)?|force)( raw| norm(ali[sz]ed)?)?",
     "state": r"pen ?(status|state|down)?|buttons|button (status|state)|(is )?down|on surface|touch(ing)?|(in )?contact",
     "stroke": r"stroke ?(id|index|number)?",
+    "pointer": r"(pointer|touch|finger) ?id",
 }
 _UNITS = {
     "s": "s",
@@ -75,7 +78,7 @@ def _shape(lines: list[str]) -> _Shape | None:
             cells = _cells(line.rstrip(";, \t"), separator)
             if {"x", "y"} <= (named := _header(cells)).keys():
                 return _Shape(index + 1, separator, named)
-            if len(cells) >= 2 and all(re.fullmatch(_NUMBER, cell) for cell in cells):
+            if len(cells) >= 2 and all(re.fullmatch(_ANY_NUMBER, cell) for cell in cells):
                 # Numbers under a header of other names are some other table.
                 headed = titled and len(_cells(lines[index - 1], separator)) == len(cells)
                 return None if headed else _Shape(index, separator, {})
@@ -100,8 +103,47 @@ def _with_decimal_points(text: str, separator: str | None) -> str:
     return re.sub(r'"([^"\n]*)"', lambda cell: cell[1].replace(",", "."), text)
 
 
+def _ungrouped(text: str, shape: _Shape, columns: list[int] | None) -> str:
+    """Without the marks between thousands, which would pass for decimal signs."""
+    if not text.isascii() or "'" in text:
+        text = re.sub(r"(?<=\d)['\u2019\u00a0\u202f](?=\d{3}(?!\d))", "", text)
+    marks = [m for m in ".," if m != shape.separator and m in text and re.search(rf"\{m}\d{{3}}(?!\d)", text)]
+    if not marks:
+        return text
+    # A comma inside quotes does not end its cell.
+    lines = re.sub(
+        r'"([^"\n]*)"', lambda cell: cell[1].replace(shape.separator or " ", ""), text
+    ).splitlines()
+    rows = [line.split(shape.separator) for line in lines[shape.start :] if not line.startswith("#")]
+    cells = [
+        [row[column].strip() for row in rows if len(row) > column]
+        for column in columns or range(max(map(len, rows[:_HEAD_LINES]), default=0))
+    ]
+    return next((text.replace(mark, "") for mark in marks if thousands.marks_thousands(cells, mark)), text)
+
+
+def _with_events(text: str, shape: _Shape) -> tuple[str, _Shape]:
+    """A column of words such as `down`, `move` and `up`, whatever it is called, as numbers."""
+    lines = text[:20_000].splitlines()[shape.start : shape.start + _HEAD_LINES]
+    rows = [cells for line in lines if any(cells := _cells(line, shape.separator)) and len(cells) > 1]
+    for column, words in enumerate(zip(*rows, strict=False)):
+        if all(contact.event_of(word) is not None for word in set(words)):
+            lines = text.splitlines()
+            rows = [line.split(shape.separator) for line in lines[shape.start :]]
+            events = {word: contact.event_of(word) for word in {row[column] for row in rows if row[column:]}}
+            for row in rows:
+                if row[column:] and events[row[column]] is not None:
+                    row[column] = str(events[row[column]])
+            body = [(shape.separator or " ").join(row) for row in rows]
+            named = {role: place for role, place in shape.named.items() if place[0] != column}
+            return "\n".join(lines[: shape.start] + body), replace(
+                shape, named=named | {"event": (column, "")}
+            )
+    return text, shape
+
+
 def _numbers(text: str, shape: _Shape, columns: list[int] | None) -> Floats:
-    text = _with_decimal_points(text, shape.separator)
+    text = _with_decimal_points(_ungrouped(text, shape, columns), shape.separator)
     if "state" in shape.named:
         text = text.lower().replace("true", "1").replace("false", "0")
     lines = text.splitlines()[shape.start :]
@@ -196,9 +238,10 @@ def read(text: str) -> Recording:
             "no points were found in it. Give it a first line that names the columns: x, y, time, pressure"
         )
     if shape.named:
+        text, shape = _with_events(text, shape)
         table = _numbers(text, shape, [column for column, _ in shape.named.values()])
         values = dict(zip(shape.named, table.T, strict=True))
-        if not values.keys() & {"pressure", "state"}:
+        if not values.keys() & {"pressure", "state", "event"}:
             _refuse_unread_contact(text.splitlines(), shape)
     else:
         table = _numbers(text, shape, None)
@@ -208,11 +251,7 @@ def read(text: str) -> Recording:
             raise InputError(
                 f"it is truncated: it has {len(table)} of its {int(head[0])} points. Copy or export it again"
             )
-    pressure = values.get("pressure")
-    down = touching(len(table), values.get("state"), pressure)
-    recording = Recording(
-        values["x"] + 1j * values["y"], values.get("time"), down, pressure, values.get("stroke")
-    )
+    recording = contact.recorded(values)
     units = {role: unit for role, (_, unit) in shape.named.items()}
     per_mm = _UNITS_PER_MM.get(units.get("x", "")) if units.get("x") == units.get("y") else None
     return replace(recording, time_unit_s=TIME_UNITS_S.get(units.get("time", "")), units_per_mm=per_mm)

@@ -1,96 +1,188 @@
-"""W3C InkML, with its first and second differences."""
+"""W3C InkML: what its channels say of position, contact and time."""
 
-import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
 from xml.etree import ElementTree
+from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Floats
-from cogdraw.core.recording import TIME_UNITS_S, Recording
+from cogdraw.core.recording import TIME_UNITS_S, Recording, check_length
+from cogdraw.pen.formats import contact
+from cogdraw.pen.formats.inkml_document import Context, Document
+from cogdraw.pen.formats.inkml_trace import Channel, values_of
 
-_VALUE = re.compile(r"""([!'"]?)\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?|[*?TF])""")
-_MM = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "himetric": 0.01, "pt": 25.4 / 72}
-_ORDERS = {"!": 0, "'": 1, '"': 2}
-
-
-def _trace(text: str, channels: int) -> Floats:
-    """A prefix makes that channel's values differences, from there on."""
-    rows: list[list[float]] = []
-    order, value, change = [0] * channels, [0.0] * channels, [0.0] * channels
-    given = [0.0] * channels
-    for point in filter(str.strip, text.split(",")):
-        found = _VALUE.findall(point)
-        if len(found) < min(channels, 2):
-            raise ValueError(f"a point reads {point.strip()[:30]!r}")
-        for channel, (prefix, word) in enumerate(found[:channels]):
-            order[channel] = _ORDERS.get(prefix, order[channel])
-            if word not in "*?":
-                given[channel] = float(word == "T") if word in "TF" else float(word)
-            change[channel] = (
-                given[channel] - value[channel],
-                given[channel],
-                change[channel] + given[channel],
-            )[order[channel]]
-            value[channel] += change[channel]
-        rows.append(value.copy())
-    return np.array(rows).reshape(-1, channels)
+_MM = {"mm": 1.0, "cm": 10.0, "m": 1000.0, "in": 25.4, "himetric": 0.01, "pt": 25.4 / 72, "pc": 25.4 / 6}
+_MS = {unit: 1000 * seconds for unit, seconds in TIME_UNITS_S.items()} | {"ns": 1e-6}
 
 
-def _mm_per_unit(root: ElementTree.Element, channel: ElementTree.Element | None) -> float | None:
-    if channel is None:
-        return None
-    for said in root.iterfind(".//{*}channelProperty[@name='resolution']"):
-        if said.get("channel") == channel.get("name") and float(said.get("value", 0)) > 0:
-            length = _MM.get(said.get("units", "").removeprefix("1/"))
-            return length and length / float(said.get("value", 0))
-    return _MM.get(channel.get("units", ""))
+@dataclass(frozen=True)
+class _Trace:
+    element: Element
+    context: Context
+    channels: dict[str, Element]
+    values: dict[str, Floats]
+    #: Shared by the traces that continue one another.
+    stroke: int
+
+    def __len__(self) -> int:
+        return len(self.values["X"])
 
 
-def _read(root: ElementTree.Element) -> Recording:
-    formats = {
-        tuple(c.get("name", "") for c in f.iterfind(".//{*}channel")): f
-        for f in root.iterfind(".//{*}traceFormat")
-    }
-    if len(formats) > 1:
-        raise InputError("its traces have different channels. Export one device's ink")
-    names = next(iter(formats), ("X", "Y"))
-    channels = {
-        channel.get("name"): channel for f in formats.values() for channel in f.iterfind(".//{*}channel")
-    }
-    elements = root.findall(".//{*}trace")
-    traces = [_trace(element.text or "", len(names)) for element in elements]
-    table = dict(zip(names, np.concatenate([np.empty((0, len(names))), *traces]).T, strict=True))
-    stroke = np.repeat(np.arange(len(traces)), [len(trace) for trace in traces])
-    unit_s = TIME_UNITS_S.get(channels["T"].get("units", "")) if "T" in channels else None
-    time = table.get("T")
-    # Time may start afresh in each trace, from that trace's offset in milliseconds.
-    if (
-        time is not None
-        and len(traces) > 1
-        and all(trace[0, names.index("T")] == 0 for trace in traces if len(trace))
-    ):
-        time = time + np.array([float(e.get("timeOffset", 0)) for e in elements])[stroke] * 1e-3 / (
-            unit_s or 1e-3
+def _channels(context: Context) -> dict[str, Element]:
+    if context.trace_format is None:
+        return {name: Element("channel", name=name) for name in "XY"}
+    channels = {each.get("name", ""): each for each in context.trace_format.iterfind(".//{*}channel")}
+    if not {"X", "Y"} <= channels.keys():
+        raise InputError("its traces have no X and Y channels. Export it again")
+    return channels
+
+
+def _traces(document: Document) -> list[_Trace]:
+    traces: list[_Trace] = []
+    ends: dict[Element | None, tuple[int, list[Channel]]] = {}
+    points = 0
+    for number, drawn in enumerate(document.drawn()):
+        channels = _channels(drawn.context)
+        defaults = (channel.get("default", "0") for channel in channels.values())
+        fresh = [Channel(float({"T": "1", "F": "0"}.get(default, default))) for default in defaults]
+        stroke, state = ends.get(document.referred(drawn.trace, "priorRef"), (number, fresh))
+        ends[drawn.trace] = stroke, state
+        table = values_of(drawn.trace.text or "", state)
+        check_length(points := points + len(table))
+        if len(table := table[drawn.part]):
+            values = dict(zip(channels, table.T, strict=True))
+            traces.append(_Trace(drawn.trace, drawn.context, channels, values, stroke))
+    if not traces:
+        raise InputError("the recording has no points. Record or export it again")
+    return traces
+
+
+def _unit(trace: _Trace, name: str, units: dict[str, float]) -> float | None:
+    """The size of one of the channel's steps, by its resolution or else by its units."""
+    source = trace.context.source
+    for said in () if source is None else source.iterfind(".//{*}channelProperty[@name='resolution']"):
+        if said.get("channel") == name and float(said.get("value", 0)) > 0:
+            size = units.get(said.get("units", "").removeprefix("1/"))
+            return size and size / float(said.get("value", 0))
+    return units.get(trace.channels[name].get("units", ""))
+
+
+def _own_time(trace: _Trace) -> tuple[Floats, float | None] | None:
+    """The trace's times, and the milliseconds in one of their units if the file says."""
+    if "T" in trace.values:
+        return trace.values["T"], _unit(trace, "T", _MS)
+    rate = None if trace.context.source is None else trace.context.source.find("{*}sampleRate")
+    if rate is not None and rate.get("uniform", "true") == "true" and float(rate.get("value", 0)) > 0:
+        return np.arange(len(trace), dtype=float), 1000 / float(rate.attrib["value"])
+    return None
+
+
+def _overlaps(times: list[Floats]) -> int:
+    """How many traces begin before another has ended, which on one clock none does."""
+    spans = sorted((time[0], time[-1]) for time in times)
+    return sum(start < end or start == before for (before, end), (start, _) in pairwise(spans))
+
+
+def _start_ms(document: Document, trace: _Trace) -> float:
+    """Time counts from the timestamp that its channel names, or else from the start of its own trace."""
+    named = document.referred(trace.channels["T"], "respectTo") if "T" in trace.channels else None
+    if named is not None:
+        return document.milliseconds(named)
+    return document.milliseconds(trace.context.timestamp) + float(trace.element.get("timeOffset", 0))
+
+
+def _times(document: Document, traces: list[_Trace]) -> tuple[list[Floats], float | None]:
+    """Each trace's times on one clock, and that clock's unit in seconds. No times unless every trace has them."""
+    own = [time for trace in traces if (time := _own_time(trace)) is not None]
+    if len(own) < len(traces) or not any(np.ptp(time) for time, _ in own):
+        return [], None
+    times = [time * (unit_ms or 1) for time, unit_ms in own]
+    unit_s = TIME_UNITS_S["ms"] if all(unit_ms for _, unit_ms in own) else None
+    starts = np.array([_start_ms(document, trace) for trace in traces])
+    # Some programs give each trace its offset and yet let the channel run on, so that it must not be added.
+    runs_on = not _overlaps(times) and not any(
+        t.channels.get("T", t.element).get("respectTo") for t in traces
+    )
+    if runs_on or not np.ptp(starts):
+        return times, unit_s
+    return [time + start for time, start in zip(times, starts - starts.min(), strict=True)], TIME_UNITS_S[
+        "ms"
+    ]
+
+
+def _contact(traces: list[_Trace]) -> dict[str, Floats]:
+    """The tip switch decides, and without it the force. A channel that is 0 throughout was not measured."""
+    measured = [name for name in "SF" if any(name in t.values and t.values[name].any() for t in traces)]
+    pressed = all("F" in trace.values for trace in traces)
+    values = {"pressure": np.concatenate([trace.values["F"] for trace in traces])} if pressed else {}
+    if pressed and measured == ["F"]:
+        return values
+    states = [
+        next((trace.values[name] for name in measured if name in trace.values), np.ones(len(trace)))
+        for trace in traces
+    ]
+    return values | {"state": np.concatenate(states)}
+
+
+def _positions(traces: list[_Trace]) -> tuple[dict[str, Floats], bool]:
+    """In millimetres if the file gives the unit, and whether it does."""
+    units = [[_unit(trace, name, _MM) for name in "XY"] for trace in traces]
+    known = {all(pair) for pair in units}
+    ways = {tuple(trace.channels[name].get("orientation", "+ve") for name in "XY") for trace in traces}
+    if len(known) > 1 or len(ways) > 1:
+        raise InputError("its traces are in different coordinates. Export one device's ink")
+    scales = np.array(units, float) if True in known else np.ones((len(traces), 2))
+    return {
+        name.lower(): np.concatenate(
+            [t.values[name] * scale for t, scale in zip(traces, column, strict=True)]
         )
-    across, down = (_mm_per_unit(root, channels.get(name)) for name in "XY")
-    signs = ["-" if name in channels and channels[name].get("orientation") == "-ve" else "" for name in "XY"]
-    return Recording(
-        points=table["X"] * across + 1j * table["Y"] * down
-        if across and down
-        else table["X"] + 1j * table["Y"],
-        time=time,
-        down=np.array([element.get("type") != "penUp" for element in elements], bool)[stroke],
-        pressure=table.get("F"),
-        stroke=stroke.astype(float),
+        for name, column in zip("XY", scales.T, strict=True)
+    }, True in known
+
+
+def _axes(document: Document, trace: _Trace) -> str | None:
+    """None where a transform may turn or mirror the ink, so that the drawing itself has to show."""
+    mappings = document.root.iterfind(".//{*}canvasTransform/{*}mapping")
+    if any(mapping.get("type", "unknown") not in ("identity", "unknown") for mapping in mappings):
+        return None
+    left, up = (trace.channels[name].get("orientation") == "-ve" for name in "XY")
+    return f"{'-x' if left else 'x'},{'y' if up else '-y'}"
+
+
+def _read(document: Document) -> Recording:
+    traces = _traces(document)
+    times, unit_s = _times(document, traces)
+    doubts = []
+    if times and not _overlaps(times):
+        # Programs that group the traces into words store them in the order of reading.
+        order = np.argsort([time[0] for time in times])
+        traces, times = [traces[index] for index in order], [times[index] for index in order]
+    elif len(times) > 1 and not np.ptp([time[0] for time in times]):
+        doubts.append("its time starts afresh in every trace, with no timeOffset, so the pauses are unknown")
+    lengths = [len(trace) for trace in traces]
+    values, in_mm = _positions(traces)
+    values |= _contact(traces) | {"stroke": np.repeat([float(trace.stroke) for trace in traces], lengths)}
+    if times:
+        values["time"] = np.concatenate(times)
+    recording = contact.recorded(values)
+    in_air = np.repeat([trace.element.get("type") == "penUp" for trace in traces], lengths)
+    return replace(
+        recording,
+        down=recording.down & ~in_air,
         time_unit_s=unit_s,
-        axes=f"{signs[0]}x,{'' if signs[1] else '-'}y",
-        units_per_mm=1.0 if across and down else None,
+        axes=_axes(document, traces[0]),
+        units_per_mm=1.0 if in_mm else None,
+        doubts=tuple(doubts),
     )
 
 
 def read(content: bytes) -> Recording:
     try:
-        return _read(ElementTree.fromstring(content))
-    except (ElementTree.ParseError, ValueError, LookupError) as error:
+        return _read(Document(ElementTree.fromstring(content)))
+    except InputError:
+        raise
+    except (ElementTree.ParseError, ValueError, LookupError, OverflowError, RecursionError) as error:
         raise InputError(f"the InkML is truncated or damaged ({error}). Export it again") from None

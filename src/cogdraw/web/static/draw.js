@@ -1,5 +1,5 @@
 // The drawing page. A drawing stays on this device until the server has it, through reloads and dropped connections.
-import { Sheet, emptyRecording } from "./sheet.js";
+import { Sheet, emptyRecording, restarted } from "./sheet.js";
 
 const RETRY_MS = 2000;
 const token = location.hash.slice(1);
@@ -52,9 +52,10 @@ function drawn(sheet, task) {
   const draft = (drafts[task.test] ??= { recording: emptyRecording(), finished: false });
   say(task.instruction, true);
   sheet.open(task, draft.recording);
+  keep();
   element("#again").onclick = async () => {
     if (sheet.isEmpty || !(await confirmed("Rub out this drawing and start again?"))) return;
-    sheet.open(task, (draft.recording = emptyRecording()));
+    sheet.open(task, (draft.recording = restarted(draft.recording)));
     keep();
   };
   return new Promise((resolve) => {

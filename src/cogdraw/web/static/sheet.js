@@ -7,7 +7,18 @@ const PALM_PX = 60;
 /** Touches this soon before a pen lands were the hand coming to rest. */
 const RESTING_MS = 2000;
 
-export const emptyRecording = () => ({ ...Object.fromEntries(PROPERTIES.map((name) => [name, []])), pointerType: null, started: null });
+const emptyAttempt = () => ({ ...Object.fromEntries(PROPERTIES.map((name) => [name, []])), pointerType: null });
+/** A moment on this page's clock as a recording's time. The page's clock starts afresh at a reload, and this does not. */
+const timeIn = (recording, timeStamp = performance.now()) => performance.timeOrigin + timeStamp - recording.started;
+
+/** Made as the instruction appears. The times of all its attempts count from then. */
+export const emptyRecording = () => ({ ...emptyAttempt(), started: performance.timeOrigin + performance.now(), instructed: 0, earlier: [] });
+
+/** The recording with a clean sheet, and with what was on it among its earlier attempts. */
+export function restarted(recording) {
+  const attempt = Object.fromEntries(Object.keys(emptyAttempt()).map((name) => [name, recording[name]]));
+  return { ...recording, ...emptyAttempt(), earlier: [...(recording.earlier ?? []), { ...attempt, abandoned: Math.round(timeIn(recording)) }] };
+}
 
 function guides(test) {
   if (test !== "handwriting") return [];
@@ -57,7 +68,7 @@ export class Sheet {
     if (event.pointerType !== "pen" || this.penSeen) return;
     this.penSeen = true;
     if (this.recording.pointerType !== "touch") return;
-    const now = performance.timeOrigin + event.timeStamp - this.recording.started;
+    const now = timeIn(this.recording, event.timeStamp);
     const recent = this.recording.time.findIndex((time) => time > now - RESTING_MS);
     this.dropFrom(recent < 0 && this.drawing !== null ? this.recording.time.length - 1 : recent);
   }
@@ -100,12 +111,10 @@ export class Sheet {
   add(event, buttons) {
     const { recording } = this;
     const box = this.canvas.getBoundingClientRect();
-    const now = performance.timeOrigin + event.timeStamp;
-    recording.started ??= now;
     const point = {
       x: ((event.clientX - box.left) / box.width) * SIDE,
       y: ((event.clientY - box.top) / box.height) * SIDE,
-      time: now - recording.started,
+      time: timeIn(recording, event.timeStamp),
       pressure: event.pressure,
       buttons,
       stroke: this.stroke ?? recording.stroke.at(-1),
