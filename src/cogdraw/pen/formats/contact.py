@@ -52,7 +52,7 @@ def _between_events(events: Floats) -> NDArray[np.bool_]:
         return np.asarray(events != LIFTS)
     latest = np.searchsorted(marks, np.arange(len(events)), side="right") - 1
     # A file may begin in the middle of a stroke.
-    return np.where(latest < 0, events[marks[0]] == LIFTS, events[marks[latest]] == LANDS)
+    return np.asarray(np.where(latest < 0, events[marks[0]] == LIFTS, events[marks[latest]] == LANDS))
 
 
 def _by_pointer(pointers: Floats) -> list[NDArray[np.int_]]:
