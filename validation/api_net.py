@@ -14,13 +14,14 @@ from PIL import Image
 
 from cogdraw.clock.simulation.drawing import draw_clock
 from cogdraw.clock.simulation.graded import graded_plan
+from cogdraw.learning.choosing import parse_methods
 from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.evaluation import outcomes
 from cogdraw.learning.evaluation.comparison import compare
 from cogdraw.learning.evaluation.harness import BUILT_IN, Tested, cross_validate
 from cogdraw.learning.labels import load_dataset
-from cogdraw.learning.method import Workspace, parse_methods
+from cogdraw.learning.method import Workspace
 from cogdraw.learning.samples import read_samples
 from cogdraw.learning.splits import make_splits
 from cogdraw.registry import scorer_for

@@ -18,23 +18,22 @@ TESTS = {
 
 
 class MethodEntry(NamedTuple):
-    module: str
+    #: Where its `learning.method.Method` is.
+    declaration: str
     tests: tuple[str, ...]
-    #: Whether its models learn from the reader's measures, and so are tied to that reader.
-    uses_measures: bool = False
 
 
-#: What `train` and `evaluate` offer; a test's first is its default. `learning.method.Method` says what each module provides.
+#: What `train` and `evaluate` offer; a test's first is its default.
 METHODS = {
-    "ordinal": MethodEntry("cogdraw.learning.ordinal", ("clock", "pentagons"), True),
-    "api-net": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
-    "transfer": MethodEntry("cogdraw.learning.pictures.method", ("clock", "pentagons")),
-    "kinematics": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",), True),
-    "age-adjusted": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",), True),
-    "kernels": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",), True),
-    "blend": MethodEntry("cogdraw.handwriting.learning.linear", ("handwriting",), True),
-    "cnn": MethodEntry("cogdraw.handwriting.learning.cnn", ("handwriting",), True),
-    "detector": MethodEntry("cogdraw.pentagons.learning.site_detector", ("pentagons",)),
+    "ordinal": MethodEntry("cogdraw.learning.ordinal:ORDINAL", ("clock", "pentagons")),
+    "api-net": MethodEntry("cogdraw.learning.pictures.method:API_NET", ("clock", "pentagons")),
+    "transfer": MethodEntry("cogdraw.learning.pictures.method:TRANSFER", ("clock", "pentagons")),
+    "kinematics": MethodEntry("cogdraw.handwriting.learning.linear:KINEMATICS", ("handwriting",)),
+    "age-adjusted": MethodEntry("cogdraw.handwriting.learning.linear:AGE_ADJUSTED", ("handwriting",)),
+    "kernels": MethodEntry("cogdraw.handwriting.learning.linear:KERNELS", ("handwriting",)),
+    "blend": MethodEntry("cogdraw.handwriting.learning.linear:BLEND", ("handwriting",)),
+    "cnn": MethodEntry("cogdraw.handwriting.learning.cnn:CNN", ("handwriting",)),
+    "detector": MethodEntry("cogdraw.pentagons.learning.site_detector:DETECTOR", ("pentagons",)),
 }
 
 

@@ -9,8 +9,8 @@ import pytest
 
 import cogdraw
 from cogdraw.clock.simulation.plan import PlannedHand
+from cogdraw.learning.choosing import parse_methods
 from cogdraw.learning.columns import Columns
-from cogdraw.learning.method import parse_methods
 from cogdraw.pentagons.simulation.gallery import pair, strokes_of
 from cogdraw.simulation import paper
 from tests.drawings import clock, save

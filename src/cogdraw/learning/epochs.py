@@ -117,9 +117,10 @@ def run_stage(
             record.best_epoch, record.best_loss, best = record.epoch, checked, snapshot(module)
         stalled = 0 < stage.patience <= record.epoch - record.best_epoch
         record.finished = stalled or record.epoch == stage.epochs
+        why = f"; no better since epoch {record.best_epoch}" if stalled else ""
         work.progress(
             f"{stage.name}, epoch {record.epoch}/{stage.epochs}: loss {torch.stack(seen).mean():.3f}, "
-            f"validation {checked:.3f}{f'; no better since epoch {record.best_epoch}' * stalled}"
+            f"validation {checked:.3f}{why}"
         )
         if record.finished or time.monotonic() - saved_at >= CHECKPOINT_EVERY_S:
             tensors = {f"best.{name}": tensor for name, tensor in best.items()}

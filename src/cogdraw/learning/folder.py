@@ -3,12 +3,12 @@
 import hashlib
 import json
 from dataclasses import asdict, dataclass
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.scorer import Scorer
+from cogdraw.learning.choosing import method_named
 from cogdraw.learning.dataset import Label
 from cogdraw.learning.method import SCRATCH, Model
 from cogdraw.output.atomic import replacing
@@ -52,7 +52,9 @@ def read_manifest(folder: Path) -> Manifest:
             raise ValueError("its method or weights are unknown")
     except OSError as error:
         unfinished = (
-            " Its training was interrupted: run the same command again." * (folder / SCRATCH).is_dir()
+            " Its training was interrupted: run the same command again."
+            if (folder / SCRATCH).is_dir()
+            else ""
         )
         raise UsageError(
             f"{folder} is not a model folder ({MANIFEST}: {error.strerror}).{unfinished}"
@@ -70,12 +72,11 @@ def load_model(folder: Path, manifest: Manifest, scorer: Scorer) -> Model:
     if hashlib.sha256(weights).hexdigest() != manifest.sha256:
         raise UsageError(f"{path} is missing or damaged. Copy the folder again, or train again")
     try:
-        model: Model = import_module(METHODS[manifest.method].module).load(weights, manifest.details, scorer)
+        return method_named(manifest.test, manifest.method).load(weights, manifest.details, scorer)
     except (KeyError, TypeError) as error:
         raise UsageError(
             f"{folder / MANIFEST} is damaged ({error!r}). Copy the folder again, or train again"
         ) from None
-    return model
 
 
 def check_replaceable(folder: Path, test: str, overwrite: bool) -> None:

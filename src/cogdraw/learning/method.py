@@ -1,30 +1,26 @@
-"""What a trainable method provides, and how one is named and set on the command line."""
+"""A trainable method, as a declared value, and what it is given while it trains."""
 
 import hashlib
-import math
 import shutil
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, fields, replace
-from importlib import import_module
-from itertools import product
+from dataclasses import dataclass, field
 from pathlib import Path
-from types import ModuleType
-from typing import Any, Literal, Protocol, get_args, get_origin, get_type_hints
+from typing import Any, Generic, Protocol, TypeVar
 
-from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats
 from cogdraw.core.result import Explanation, Result
 from cogdraw.core.scorer import Scorer
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.dataset import Dataset, Label
-from cogdraw.learning.pictures.views import View
-from cogdraw.learning.samples import Progress, Samples
+from cogdraw.learning.samples import Progress, Samples, Viewpoint
+from cogdraw.learning.splits import USUAL
 from cogdraw.output.atomic import writing_to
 from cogdraw.output.scratch import scratch_folder
-from cogdraw.registry import METHODS
 
 SCRATCH = ".unfinished"
+_Settings = TypeVar("_Settings")
+_Fitted = TypeVar("_Fitted", bound="Fitted")
 
 
 @dataclass(frozen=True)
@@ -93,7 +89,7 @@ class Model(Protocol):
 
 @dataclass(frozen=True)
 class Supplement:
-    """What a method adds to an evaluation. Its module's `summarise` makes it from each fold's `notes_on`."""
+    """What a method adds to an evaluation."""
 
     table: dict[str, dict[str, float]]
     values: dict[str, Any]
@@ -101,115 +97,34 @@ class Supplement:
 
 
 @dataclass(frozen=True)
-class Method:
-    """A method's module has `settings_for`, `fit` and `load`, and may have more.
-
-    That is `PRESETS`, `check`, `read_folder`, `summarise`, its usual `SPLITS`, and `QUICK` if it fits in a
-    moment and needs no validation set.
-    """
-
-    name: str
-    #: The name with the settings that the user changed.
-    title: str
-    settings: Any
-
-    @property
-    def module(self) -> ModuleType:
-        return import_module(METHODS[self.name].module)
-
-    @property
-    def view(self) -> View | None:
-        return getattr(self.settings, "picture", None)
-
-    @property
-    def shown_settings(self) -> dict[str, Any]:
-        """For a model card or a report, which should not give away the layout of someone's disk."""
-        shown = {name.rstrip("_"): value for name, value in asdict(self.settings).items()}
-        return shown | ({"weights": Path(shown["weights"]).name} if "weights" in shown else {})
-
-    @property
-    def read_folder(self) -> Callable[[Path], Dataset | None] | None:
-        """Its own way of finding labels in a folder, if it has one."""
-        return getattr(self.module, "read_folder", None)
-
-    def fit(self, train: Samples, validation: Samples, work: Workspace) -> Fitted:
-        fitted: Fitted = self.module.fit(self.settings, train, validation, work)
-        return fitted
+class Supplementer(Generic[_Fitted]):
+    #: What to keep of one split, from its fitted model, its training part and its test part.
+    notes_on: Callable[[_Fitted, Samples, Samples], dict[str, Floats]]
+    summarise: Callable[[Sequence[dict[str, Floats]], Samples], Supplement]
 
 
-def _typed(name: str, text: str, kind: Any) -> object:
-    if get_origin(kind) is Literal:
-        if text not in get_args(kind):
-            raise UsageError(f"{name} is one of {', '.join(get_args(kind))}, not {text!r}")
-        return text
-    if kind is bool:
-        return (
-            _typed(name, text.lower().replace("true", "yes").replace("false", "no"), Literal["yes", "no"])
-            == "yes"
-        )
-    try:
-        value = kind(text)
-    except ValueError:
-        raise UsageError(f"{name} takes a {'whole ' * (kind is int)}number, not {text!r}") from None
-    if kind is not str and not 0 <= value < math.inf:
-        raise UsageError(f"{name} must be 0 or more, not {text}")
-    return value
+@dataclass(frozen=True, eq=False)
+class Method(Generic[_Settings, _Fitted]):
+    """Its settings are a frozen dataclass, each field of which users may set by name."""
 
-
-def _pairs(texts: Sequence[str]) -> dict[str, str]:
-    if bad := [text for text in texts if "=" not in text]:
-        raise UsageError(f"a setting is written name=value, and {bad[0]!r} is not")
-    return {
-        name.strip().replace("-", "_"): value.strip() for name, _, value in (t.partition("=") for t in texts)
-    }
-
-
-def _method(name: str, test: str, changes: Mapping[str, str], shown: Sequence[str]) -> Method:
-    defaults = import_module(METHODS[name].module).settings_for(name, test, changes.get("preset"))
-    kinds = get_type_hints(type(defaults))
-    # `lambda` is the paper's name, and Python's keyword.
-    known = {f.name.rstrip("_"): f.name for f in fields(defaults)}
-    typed = {
-        known[key]: _typed(key, text, kinds[known[key]]) for key, text in changes.items() if key != "preset"
-    }
-    title = ",".join(f"{key}={changes[key]}" for key in shown)
-    return Method(name, f"{name}:{title}" if title else name, replace(defaults, **typed))
-
-
-def _setting_names(name: str, test: str) -> list[str]:
-    module = import_module(METHODS[name].module)
-    names = [f.name.rstrip("_") for f in fields(module.settings_for(name, test, None))]
-    return names + ["preset"] * hasattr(module, "PRESETS")
-
-
-def parse_methods(test: str, specs: Sequence[str], settings: Sequence[str]) -> list[Method]:
-    """Each spec is `name` or `name:key=value,key=value`.
-
-    `settings` (`key=value`) go to every method that has them, and `key=one,two` makes a method of each.
-    """
-    common, used = _pairs(settings), set()
-    methods: dict[str, Method] = {}
-    for spec in specs:
-        name, _, own_text = spec.partition(":")
-        offered = [known for known, entry in METHODS.items() if test in entry.tests]
-        if name not in offered:
-            raise UsageError(
-                f"the {test} test has no method called {name!r}. Choose from: {', '.join(offered)}"
-            )
-        own, known = _pairs(own_text.split(",") if own_text else []), _setting_names(name, test)
-        if unknown := own.keys() - set(known):
-            raise UsageError(f"{name} has no setting {min(unknown)}. It has: {', '.join(known) or 'none'}")
-        used |= common.keys() & set(known)
-        swept = {key: text.split(",") for key, text in common.items() if key in known and key not in own}
-        shown = [*own, *(key for key, values in swept.items() if len(values) > 1)]
-        for values in product(*swept.values()):
-            method = _method(name, test, dict(zip(swept, values, strict=True)) | own, shown)
-            if hasattr(method.module, "check"):
-                method.module.check(method.settings, test)
-            methods[method.title] = method
-    if unused := common.keys() - used:
-        raise UsageError(f"none of the methods named has a setting {min(unused)}")
-    return list(methods.values())
+    defaults: Callable[[str], _Settings]
+    #: From the training part and the validation part.
+    fit: Callable[[_Settings, Samples, Samples, Workspace], _Fitted]
+    #: From what `Fitted.export` gave.
+    load: Callable[[bytes, dict[str, Any], Scorer], Model]
+    #: Whether it learns from the reader's measures, which ties its models to that reader.
+    uses_measures: bool
+    #: Whether it fits in a moment and needs no validation part.
+    quick: bool = False
+    usual_splits: str = USUAL
+    presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
+    #: Refuses, before any drawing is read, what could not be trained.
+    check: Callable[[_Settings, str], None] | None = None
+    #: What it needs of each page beyond its result.
+    view: Callable[[_Settings], Viewpoint] | None = None
+    #: Its own way of finding labels in a folder.
+    read_folder: Callable[[Path], Dataset | None] | None = None
+    supplementer: Supplementer[_Fitted] | None = None
 
 
 def best_class(probabilities: Floats, classes: Sequence[Label]) -> tuple[Label, float]:

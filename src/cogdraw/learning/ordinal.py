@@ -19,11 +19,10 @@ from cogdraw.core.geometry import Floats, Indices
 from cogdraw.core.result import Explanation, Result
 from cogdraw.core.scorer import Scorer
 from cogdraw.inputs.load import Sheet
-from cogdraw.learning.method import Model, Workspace
+from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import folds, rarest
 
-QUICK = True
 _PENALTIES = (0.3, 1.0, 3.0, 10.0, 30.0)
 #: The rubric's score is restrained this much less than the other signs.
 _RUBRIC_TRUST = 100
@@ -32,10 +31,6 @@ _RUBRIC_TRUST = 100
 @dataclass(frozen=True)
 class Settings:
     """The restraint on the weights is chosen by cross-validation, so there is nothing to set."""
-
-
-def settings_for(name: str, test: str, preset: str | None) -> Settings:
-    return Settings()
 
 
 @dataclass(frozen=True)
@@ -170,3 +165,6 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
     sharpness = np.exp(minimize_scalar(lambda s: surprise(margins * np.exp(s)) + 2 * s**2, bounds=(-2, 1)).x)
     weights, cuts, _ = _solve(signs, targets, classes, penalty * restraint, direction)
     return Ordinal(scorer, scale, names, weights * sharpness, cuts * sharpness, signs.mean(0))
+
+
+ORDINAL = Method(lambda _: Settings(), fit, load, uses_measures=True, quick=True)

@@ -65,10 +65,13 @@ class Samples:
     people: Indices
 
     def __add__(self, other: "Samples") -> "Samples":
-        targets, groups, people = (
-            np.append(getattr(self, n), getattr(other, n)) for n in ("targets", "groups", "people")
+        return replace(
+            self,
+            all=self.all + other.all,
+            targets=np.append(self.targets, other.targets),
+            groups=np.append(self.groups, other.groups),
+            people=np.append(self.people, other.people),
         )
-        return replace(self, all=self.all + other.all, targets=targets, groups=groups, people=people)
 
     def __len__(self) -> int:
         return len(self.all)

@@ -15,6 +15,8 @@ from cogdraw.learning.samples import Samples
 _VALIDATION_FOLDS = 5
 #: The scheme of data that come with a split of their own.
 GIVEN = "as given"
+#: The clock paper's scheme.
+USUAL = "50/25/25"
 
 
 @dataclass(frozen=True)
@@ -119,7 +121,7 @@ def make_splits(samples: Samples, scheme: str, repeats: int | None, seed: int) -
     rng = np.random.default_rng(seed)
     if scheme == GIVEN:
         return [given(samples, seed)]
-    if scheme == "50/25/25":
+    if scheme == USUAL:
         require(samples, 4, "a 50/25/25 split")
         return [holdout(samples, 4, rng) for _ in range(repeats or 5)]
     if scheme == "loo":

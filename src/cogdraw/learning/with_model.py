@@ -11,13 +11,14 @@ from cogdraw.core.picture import Panel, Picture
 from cogdraw.core.result import MODEL_COLUMNS, Prediction, Result, concluded
 from cogdraw.core.scorer import Layout, Scorer
 from cogdraw.inputs.load import Sheet
+from cogdraw.learning.choosing import method_named
 from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.folder import Manifest, load_model, read_manifest
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Model, best_class
 from cogdraw.learning.samples import Progress, read_samples
-from cogdraw.registry import METHODS, scorer_for
+from cogdraw.registry import scorer_for
 
 #: A prediction less probable than this goes to review.
 UNSURE = 0.6
@@ -35,9 +36,14 @@ class _Saved:
     def name(self) -> str:
         return f"{self.manifest.method}-{self.manifest.sha256[:8]}"
 
+    def is_stale(self, scorer: Scorer) -> bool:
+        """Whether it learnt from measures that this scorer would not give."""
+        method = method_named(self.manifest.test, self.manifest.method)
+        return method.uses_measures and self.manifest.reader != scorer.model
+
     def doubts(self, scorer: Scorer, result: Result) -> list[str]:
         doubts = self.load(scorer).doubts(result)
-        if METHODS[self.manifest.method].uses_measures and self.manifest.reader != scorer.model:
+        if self.is_stale(scorer):
             doubts = [
                 f"the model learnt from the measures of another reader ({self.manifest.reader}, and this is "
                 f"{scorer.model}), so its prediction may be off. Train it again on the same labels",
@@ -129,11 +135,9 @@ def with_models(test: str | None, folders: Sequence[str | os.PathLike[str]], **o
             raise UsageError(
                 f"{one.folder} was trained for the {manifest.test} test, not for {scorer.layout.test}"
             )
-        # The rubric's score is one of this method's inputs, and other tolerances would shift it.
-        if (
-            manifest.method == "ordinal"
-            and manifest.reader.partition("+")[2] != scorer.model.partition("+")[2]
-        ):
+        # Other tolerances would shift the rubric's score. Those of another reader cannot be compared.
+        same_reader = manifest.reader.partition("+")[0] == scorer.model.partition("+")[0]
+        if same_reader and one.is_stale(scorer):
             raise UsageError(
                 f"{one.folder} was trained under other tolerances. Give --tolerances as in training"
             )

@@ -1,5 +1,6 @@
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -49,7 +50,7 @@ def test_methods_share_their_splits_and_never_see_a_test_drawing(rated, tmp_path
         fitted_on.append({sample.item.participant for sample in train.all + validation.all})
         return fit(settings, train, validation, work)
 
-    monkeypatch.setattr(ordinal, "fit", spy)
+    monkeypatch.setattr(ordinal, "ORDINAL", replace(ordinal.ORDINAL, fit=spy))
     evaluation = cogdraw.evaluate(
         "clock", _table(rated, tmp_path / "t.csv"), ["built-in", "ordinal"], splits="4-fold", out=tmp_path
     )

@@ -11,37 +11,15 @@ from cogdraw.core.errors import UsageError, needing_train_extra
 from cogdraw.core.geometry import Floats
 from cogdraw.core.result import Explanation, Result
 from cogdraw.core.scorer import Scorer
+from cogdraw.handwriting.learning.cnn_settings import Settings
 from cogdraw.handwriting.learning.explanations.explained import Reference, explain_recording
 from cogdraw.handwriting.learning.familiarity import Familiar, results_of
 from cogdraw.handwriting.learning.network import Network
 from cogdraw.handwriting.learning.padding import Padding
 from cogdraw.handwriting.learning.voting import notes_on, summarise
 from cogdraw.inputs.load import Sheet
-from cogdraw.learning.method import Model, Workspace, key_of
+from cogdraw.learning.method import Method, Model, Supplementer, Workspace, key_of
 from cogdraw.learning.samples import Samples
-
-__all__ = ["SPLITS", "check", "fit", "load", "settings_for", "summarise"]
-
-SPLITS = "loo"
-
-
-@dataclass(frozen=True)
-class Settings:
-    normalise: bool = True
-    epochs: int = 200
-    patience: int = 10
-    learning_rate: float = 0.001
-    batch: int = 32
-    #: An epoch takes at most this many, so that a page of words does not outweigh four rows of llll.
-    loops_per_recording: int = 32
-
-    def __post_init__(self) -> None:
-        if not (self.epochs and self.batch and self.loops_per_recording):
-            raise UsageError("epochs, batch and loops_per_recording must be at least 1")
-
-
-def settings_for(name: str, test: str, preset: str | None) -> Settings:
-    return Settings()
 
 
 def check(settings: Settings, test: str) -> None:
@@ -111,3 +89,14 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
     parts = [(padding.loops_of(results_of(part)), part.targets) for part in (train, validation)]
     key = key_of(settings, train.fingerprint, validation.fingerprint, work.seed, work.scorer.layout)
     return LoopClassifier(trained(settings, parts[0], parts[1], work, key), padding, familiar)
+
+
+CNN = Method(
+    lambda _: Settings(),
+    fit,
+    load,
+    uses_measures=True,
+    usual_splits="loo",
+    check=check,
+    supplementer=Supplementer(LoopClassifier.notes_on, summarise),
+)

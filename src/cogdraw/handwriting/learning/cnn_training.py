@@ -1,7 +1,6 @@
 """Train the paper's network on single loops. Needs the `train` extra."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -10,13 +9,11 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from cogdraw.core.geometry import Indices
+from cogdraw.handwriting.learning.cnn_settings import Settings
 from cogdraw.handwriting.learning.network import FILTERS, WIDTH, Network, positions
 from cogdraw.handwriting.learning.padding import Loops
 from cogdraw.learning.epochs import DEVICE, Stage, run_stage
 from cogdraw.learning.method import Workspace
-
-if TYPE_CHECKING:
-    from cogdraw.handwriting.learning.cnn import Settings
 
 _DROPOUT = 0.2
 
@@ -46,7 +43,7 @@ def as_numpy(module: nn.Sequential) -> Network:
 
 
 def trained(
-    settings: "Settings",
+    settings: Settings,
     train: tuple[Loops, Indices],
     validation: tuple[Loops, Indices],
     work: Workspace,

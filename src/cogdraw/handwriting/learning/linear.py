@@ -17,11 +17,10 @@ from cogdraw.handwriting.learning.familiarity import Familiar, results_of
 from cogdraw.handwriting.result import HandwritingResult
 from cogdraw.inputs.load import Sheet
 from cogdraw.learning.calibration import calibration
-from cogdraw.learning.method import Model, Workspace
+from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import folds, rarest
 
-QUICK = True
 #: With a hundred measures and fewer people, tuning this restraint only adds noise. Calibration undoes its shrinking.
 _PENALTY_PER_MEASURE = 0.4
 #: No single odd measure may count for more than this many standard deviations.
@@ -33,15 +32,9 @@ _KERNELS = "random kernels"
 
 @dataclass(frozen=True)
 class Settings:
-    kinematics: bool
-    kernels: bool
-    age: bool
-
-
-def settings_for(name: str, test: str, preset: str | None) -> Settings:
-    return Settings(
-        kinematics=name != "kernels", kernels=name in ("kernels", "blend"), age=name == "age-adjusted"
-    )
+    kinematics: bool = True
+    kernels: bool = False
+    age: bool = False
 
 
 def _rows(results: Sequence[HandwritingResult], names: Sequence[str], kernels: Floats) -> Floats:
@@ -129,7 +122,8 @@ class Linear(Model):
         doubts = self.familiar.doubts(result)
         if self.ages is not None and isinstance(result, HandwritingResult):
             beyond = abs(_ages([result])[0] - self.ages.mean()) > _AGE_REACH * np.ptp(self.ages)
-            doubts += ["the writer's age is far from any that the model was trained on"] * bool(beyond)
+            if beyond:
+                doubts.append("the writer's age is far from any that the model was trained on")
         return doubts
 
     def explain(self, sheet: Sheet, result: Result, target: int) -> Explanation:
@@ -141,7 +135,9 @@ class Linear(Model):
         return Explanation(tuple(sorted(totals.items(), key=lambda pair: -abs(pair[1]))))
 
     def export(self) -> tuple[str, bytes, dict[str, Any]]:
-        arrays = {name: value for name, value in vars(self).items() if isinstance(value, np.ndarray)}
+        arrays = {"kernels": self.kernels, "mean": self.mean, "spread": self.spread, "weights": self.weights}
+        if self.per_year is not None and self.ages is not None:
+            arrays |= {"per_year": self.per_year, "ages": self.ages}
         return (
             ".safetensors",
             safetensors.numpy.save(arrays),
@@ -183,3 +179,9 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
     return (
         replace(model, per_year=per_year, ages=np.array([ages.min(), ages.max()])) if settings.age else model
     )
+
+
+KINEMATICS = Method(lambda _: Settings(), fit, load, uses_measures=True, quick=True)
+AGE_ADJUSTED = replace(KINEMATICS, defaults=lambda _: Settings(age=True))
+KERNELS = replace(KINEMATICS, defaults=lambda _: Settings(kinematics=False, kernels=True))
+BLEND = replace(KINEMATICS, defaults=lambda _: Settings(kernels=True))

@@ -10,14 +10,15 @@ import numpy as np
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Indices
 from cogdraw.core.scorer import Reader, Scorer
+from cogdraw.learning.choosing import parse_methods
 from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.evaluation import outcomes, report
 from cogdraw.learning.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
 from cogdraw.learning.labels import load_dataset
-from cogdraw.learning.method import Workspace, parse_methods, scratch_in
+from cogdraw.learning.method import Workspace, scratch_in
 from cogdraw.learning.samples import Progress, Samples, read_samples
-from cogdraw.learning.splits import GIVEN, as_marked, check_scheme, make_splits
+from cogdraw.learning.splits import GIVEN, USUAL, as_marked, check_scheme, make_splits
 from cogdraw.learning.with_model import WithModels, with_models
 from cogdraw.output.report import check_replaceable
 from cogdraw.registry import default_method, scorer_for
@@ -114,7 +115,9 @@ def evaluate(
             "--against compares two raters. Name the first with --rater, and give no --method or --model"
         )
     trained = parse_methods(test, [name for name in methods if name != BUILT_IN], settings)
-    scheme = splits or next((m.module.SPLITS for m in trained if hasattr(m.module, "SPLITS")), "50/25/25")
+    scheme = splits or next(
+        (one.method.usual_splits for one in trained if one.method.usual_splits != USUAL), USUAL
+    )
     check_scheme(scheme)
     folder = None if out is None else Path(out)
     if folder is not None:
@@ -124,7 +127,12 @@ def evaluate(
     rule = Classes(merge_up_to, tuple(only))
     columns = Columns(label, group, split_column, tuple(ignore_columns))
     dataset = load_dataset(
-        Path(data), columns, scorer, rule, trained[0].read_folder if trained else None, (rater, against)
+        Path(data),
+        columns,
+        scorer,
+        rule,
+        trained[0].method.read_folder if trained else None,
+        (rater, against),
     )
     if dataset.is_split and trained:
         if splits or repeats:

@@ -8,10 +8,11 @@ import numpy as np
 import safetensors.numpy
 
 from cogdraw.core.geometry import Floats
+from cogdraw.learning.choosing import Chosen
 from cogdraw.learning.evaluation import metrics, outcomes
 from cogdraw.learning.evaluation.comparison import Comparison, compare
 from cogdraw.learning.evaluation.metrics import Estimate, Outcomes
-from cogdraw.learning.method import Method, Supplement, Workspace, key_of
+from cogdraw.learning.method import Supplement, Workspace, key_of
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import Split
 from cogdraw.output.atomic import replacing
@@ -64,14 +65,17 @@ class Evaluation:
         return compare({tested.title: tested.by_split["accuracy"] for tested in self.tested})
 
 
-def _predictions(method: Method, samples: Samples, split: Split, work: Workspace) -> dict[str, Floats]:
+def _predictions(chosen: Chosen, samples: Samples, split: Split, work: Workspace) -> dict[str, Floats]:
     """The method sees the test drawings only once it is fitted. Finished work is kept, for a resumed run."""
     train, validation, test = samples[split.train], samples[split.validation], samples[split.test]
     parts = (part.fingerprint for part in (train, validation, test))
-    path = work.scratch / f"{key_of(method, *parts, work.seed, work.scorer.layout)}.safetensors"
+    path = (
+        work.scratch
+        / f"{key_of(chosen.name, chosen.settings, *parts, work.seed, work.scorer.layout)}.safetensors"
+    )
     if not path.exists():
-        fitted = method.fit(train, validation, work)
-        notes = fitted.notes_on(train, test) if hasattr(fitted, "notes_on") else {}
+        fitted, supplementer = chosen.fit(train, validation, work), chosen.method.supplementer
+        notes = {} if supplementer is None else supplementer.notes_on(fitted, train, test)
         arrays = {
             name: np.ascontiguousarray(array)
             for name, array in {"predicted": fitted.predict(test), **notes}.items()
@@ -82,20 +86,21 @@ def _predictions(method: Method, samples: Samples, split: Split, work: Workspace
 
 
 def cross_validate(
-    methods: Sequence[Method], samples: Samples, splits: Sequence[Split], work: Workspace
+    methods: Sequence[Chosen], samples: Samples, splits: Sequence[Split], work: Workspace
 ) -> list[Tested]:
     found: list[list[dict[str, Floats]]] = [[] for _ in methods]
     for number, split in enumerate(splits, 1):
         own = replace(work, seed=work.seed + number, shared={})
-        for method, folds in zip(methods, found, strict=True):
-            work.progress(f"Split {number} of {len(splits)}: {method.title}")
-            folds.append(_predictions(method, samples, split, own))
+        for chosen, folds in zip(methods, found, strict=True):
+            work.progress(f"Split {number} of {len(splits)}: {chosen.title}")
+            folds.append(_predictions(chosen, samples, split, own))
     tested = []
-    for method, folds in zip(methods, found, strict=True):
+    for chosen, folds in zip(methods, found, strict=True):
         predicted = np.concatenate([fold["predicted"] for fold in folds])
         scored = outcomes.of_probabilities(
             samples, [split.test for split in splits], samples.classes, predicted
         )
-        supplement = method.module.summarise(folds, samples) if hasattr(method.module, "summarise") else None
-        tested.append(Tested(method.title, scored, method.shown_settings, supplement))
+        supplementer = chosen.method.supplementer
+        supplement = None if supplementer is None else supplementer.summarise(folds, samples)
+        tested.append(Tested(chosen.title, scored, chosen.shown_settings, supplement))
     return tested

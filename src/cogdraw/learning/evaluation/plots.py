@@ -42,7 +42,7 @@ def _roc(axes: Axes, outcomes: Outcomes) -> None:
         axes.legend(loc="lower right", frameon=False)
     axes.plot([0, 1], [0, 1], ":", color="grey")
     axes.set(
-        title="ROC" + ", each fold and all" * bool(folds), xlabel="1 - specificity", ylabel="Sensitivity"
+        title="ROC, each fold and all" if folds else "ROC", xlabel="1 - specificity", ylabel="Sensitivity"
     )
 
 

@@ -11,13 +11,14 @@ import numpy as np
 
 from cogdraw.core.errors import UsageError
 from cogdraw.learning import splits
+from cogdraw.learning.choosing import Chosen, parse_methods
 from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.evaluation import outcomes
 from cogdraw.learning.evaluation.harness import Tested, cross_validate
 from cogdraw.learning.folder import FORMAT, Manifest, check_replaceable, save_model
 from cogdraw.learning.labels import load_dataset
-from cogdraw.learning.method import Fitted, Method, Workspace, parse_methods, scratch_in
+from cogdraw.learning.method import Fitted, Workspace, scratch_in
 from cogdraw.learning.samples import Progress, Samples, read_samples
 from cogdraw.output.report import render
 from cogdraw.registry import default_method, scorer_for
@@ -28,7 +29,7 @@ _HOLDOUT_PARTS = 7
 
 
 def _cross_validated(
-    method: Method, samples: Samples, work: Workspace
+    method: Chosen, samples: Samples, work: Workspace
 ) -> tuple[Fitted, Tested, dict[str, Any]]:
     """For a method that fits in a moment: test by cross-validation, then fit on everything."""
     rng, count = np.random.default_rng(work.seed), min(5, splits.rarest(samples)[0])
@@ -39,7 +40,7 @@ def _cross_validated(
     return fitted, tested, {"tested_by": f"{count}-fold cross-validation", "train": samples.counts}
 
 
-def _held_out(method: Method, samples: Samples, work: Workspace) -> tuple[Fitted, Tested, dict[str, Any]]:
+def _held_out(method: Chosen, samples: Samples, work: Workspace) -> tuple[Fitted, Tested, dict[str, Any]]:
     if samples.dataset.is_split:
         split, tested_by = splits.given(samples, work.seed), "the part that the data hold out"
     else:
@@ -86,11 +87,16 @@ def train(
     check_replaceable(folder, test, overwrite)
     columns = Columns(label, group, split_column, tuple(ignore_columns))
     dataset = load_dataset(
-        Path(data), columns, scorer, Classes(merge_up_to, tuple(only)), chosen.read_folder, (rater, None)
+        Path(data),
+        columns,
+        scorer,
+        Classes(merge_up_to, tuple(only)),
+        chosen.method.read_folder,
+        (rater, None),
     )
     with scratch_in(folder) as scratch:
         samples = read_samples(dataset, scorer, [chosen.view], jobs, progress, scorer.audit)
-        quick = getattr(chosen.module, "QUICK", False)
+        quick = chosen.method.quick
         splits.require(samples, 3 if quick else 4, f"training {chosen.name}")
         work = Workspace(scorer, scorer.scale_for(dataset.label_name, scale), seed, scratch, progress)
         fit_and_test = _cross_validated if quick and not dataset.is_split else _held_out

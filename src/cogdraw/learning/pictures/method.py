@@ -1,7 +1,7 @@
 """The `api-net` and `transfer` methods, and their saved form, which runs without PyTorch."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import numpy as np
 from scipy.special import softmax
@@ -12,14 +12,16 @@ from cogdraw.core.picture import Heat
 from cogdraw.core.result import Explanation, Result
 from cogdraw.core.scorer import Scorer
 from cogdraw.inputs.load import Sheet
-from cogdraw.learning.method import Fitted, Model, Workspace
+from cogdraw.learning.method import Fitted, Method, Model, Workspace
 from cogdraw.learning.pictures.scorecam import score_cam
-from cogdraw.learning.pictures.settings import PRESETS, Transfer, settings_for
+from cogdraw.learning.pictures.settings import PRESETS, ApiNet, Transfer
 from cogdraw.learning.pictures.views import View
 from cogdraw.learning.samples import Samples
 from cogdraw.page.detector.runtime import open_session
 
-__all__ = ["PRESETS", "check", "fit", "load", "settings_for"]
+
+def _augmentation(test: str) -> Literal["clock", "figure"]:
+    return "clock" if test == "clock" else "figure"
 
 
 def check(settings: Transfer, test: str) -> None:
@@ -65,3 +67,15 @@ class PictureModel(Model):
 def load(weights: bytes, details: dict[str, Any], scorer: Scorer) -> PictureModel:
     view = View(details["view"], details["size"])
     return PictureModel(open_session(weights), view, np.array(details["mean"]), np.array(details["std"]))
+
+
+TRANSFER = Method(
+    lambda test: Transfer(augmentation=_augmentation(test)),
+    fit,
+    load,
+    uses_measures=False,
+    presets=PRESETS,
+    check=check,
+    view=lambda settings: settings.picture,
+)
+API_NET = replace(TRANSFER, defaults=lambda test: ApiNet(augmentation=_augmentation(test)))

@@ -31,9 +31,9 @@ def nearest_pairs(vectors: Tensor, targets: Tensor, intra_class: bool) -> Tensor
     distances = torch.cdist(vectors.float(), vectors.float())
     steps = targets[None] - targets[:, None]
     others = ~torch.eye(len(targets), dtype=torch.bool, device=targets.device)
-    choices = [(steps == -1, distances), (steps == 1, distances)] + [
-        ((steps == 0) & others, -distances)
-    ] * intra_class
+    choices = [(steps == -1, distances), (steps == 1, distances)]
+    if intra_class:
+        choices.append(((steps == 0) & others, -distances))
     pairs = []
     for allowed, costs in choices:
         anchors = allowed.any(1).nonzero()[:, 0]

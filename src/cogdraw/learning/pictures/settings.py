@@ -87,11 +87,3 @@ PRESETS: dict[str, dict[str, Any]] = {
         "finetune_learning_rate": 1e-5,
     },
 }
-
-
-def settings_for(name: str, test: str, preset: str | None) -> Transfer:
-    if preset is not None and preset not in PRESETS:
-        raise UsageError(f"there is no preset called {preset!r}. Choose from: {', '.join(PRESETS)}")
-    kind = ApiNet if name == "api-net" else Transfer
-    chosen = {"augmentation": "clock" if test == "clock" else "figure", **PRESETS.get(preset or "", {})}
-    return kind(**{field.name: chosen[field.name] for field in fields(kind) if field.name in chosen})

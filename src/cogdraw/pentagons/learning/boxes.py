@@ -121,4 +121,4 @@ def read_folder(folder: Path) -> Dataset | None:
             f"no picture in {folder} has a LabelImg file (.xml or .txt) of the same name beside it"
         )
     unboxed = len(files) - len(items)
-    return Dataset(items, notes=(f"Pictures with no boxes, left out: {unboxed}.",) * bool(unboxed))
+    return Dataset(items, notes=(f"Pictures with no boxes, left out: {unboxed}.",) if unboxed else ())

@@ -1,7 +1,7 @@
 """The `detector` method: the pentagon detector trained on a site's boxes, with the same set analysis."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
@@ -10,27 +10,13 @@ from cogdraw.core.geometry import Floats
 from cogdraw.core.result import Explanation, Result
 from cogdraw.core.scorer import Scorer
 from cogdraw.inputs.load import Sheet
-from cogdraw.learning.method import Model, Workspace
+from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.page.detector.runtime import Detector
 from cogdraw.pentagons.learning.boxes import read_folder
+from cogdraw.pentagons.learning.site_settings import Settings
 from cogdraw.pentagons.reading.vocabulary import PENTAGONS
 from cogdraw.pentagons.scorer import PentagonsScorer
-
-__all__ = ["check", "fit", "load", "read_folder", "settings_for"]
-
-
-@dataclass(frozen=True)
-class Settings:
-    start: Literal["shipped", "scratch"] = "shipped"
-    #: Each is 50 batches. From scratch, give it 100 or more.
-    epochs: int = 8
-    patience: int = 4
-    learning_rate: float = 1e-4
-
-
-def settings_for(name: str, test: str, preset: str | None) -> Settings:
-    return Settings()
 
 
 def check(settings: Settings, test: str) -> None:
@@ -83,3 +69,6 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
     if train.classes != (0, 1):
         raise UsageError("the detector method gives pass or fail, so the labels must be 0 and 1")
     return load(site_training.trained_weights(settings, train, validation, work), {}, work.scorer)
+
+
+DETECTOR = Method(lambda _: Settings(), fit, load, uses_measures=False, check=check, read_folder=read_folder)

@@ -8,7 +8,6 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import numpy as np
 import torch
@@ -27,15 +26,13 @@ from cogdraw.page.detector.example import Example
 from cogdraw.page.detector.network import Network
 from cogdraw.page.ink.separate import separate
 from cogdraw.pentagons.learning.boxes import Marked, annotation_of
+from cogdraw.pentagons.learning.site_settings import Settings
 from cogdraw.pentagons.reading.vocabulary import PENTAGONS, SIDES
 from cogdraw.pentagons.result import PentagonsResult
 from cogdraw.pentagons.scorer import SHIPPED
 from cogdraw.pentagons.simulation.examples import pentagons_example
 from cogdraw.simulation import pen
 from cogdraw.simulation.digits import Digits
-
-if TYPE_CHECKING:
-    from cogdraw.pentagons.learning.site_detector import Settings
 
 BATCHES_PER_EPOCH = 50
 _KEPT_PX = 448
@@ -96,7 +93,7 @@ def _example(rng: Generator, boxed: _Boxed) -> Example:
     return example
 
 
-def trained_weights(settings: "Settings", train: Samples, validation: Samples, work: Workspace) -> bytes:
+def trained_weights(settings: Settings, train: Samples, validation: Samples, work: Workspace) -> bytes:
     boxed, checked = (
         [found for sample in part.all if (found := _boxed(sample))] for part in (train, validation)
     )
