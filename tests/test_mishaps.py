@@ -15,6 +15,8 @@ from PIL import Image
 
 import cogdraw
 from cogdraw.registry import TESTS, examples_of
+from cogdraw.study import drawings
+from cogdraw.study.database import open_study
 from cogdraw.tables import cells
 from cogdraw.tables.table import read_table
 from tests.drawings import clock, save
@@ -70,14 +72,24 @@ def test_a_page_of_noise_is_never_ok(test, grain):
     assert cogdraw.score(test, Image.fromarray(noise).resize((1200, 1600))).status == "review"
 
 
+def _contents(folder):
+    """A study saves every few seconds, so a slow run may add drawings before the disk is full. Its first must stay."""
+    contents = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    for path in folder.glob("*.cogdraw"):
+        with open_study(path) as study:
+            assert study.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
+            contents[path] = drawings.drawing(study, 1), drawings.picture(study, 1, "page")
+    return contents
+
+
 @pytest.mark.parametrize("output", [("--out", "old.csv"), ("--study", "s.cogdraw"), ("--report", "report")])
 def test_a_full_disk_is_named_and_loses_nothing(cli, tmp_path, output):
     picture = clock()
     for number in range(20):
         save(picture, tmp_path / "in" / f"{number}.png")
     assert cli("score", "clock", "in/0.png", *output).returncode == 0
-    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
-    room = 1000 + max(len(content) for path, content in before.items() if path.suffix != ".png")
+    before = _contents(tmp_path)
+    room = 1000 + max(path.stat().st_size for path in before if path.suffix != ".png")
     done = cli(
         "score",
         "clock",
@@ -88,10 +100,11 @@ def test_a_full_disk_is_named_and_loses_nothing(cli, tmp_path, output):
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room)),
     )
     assert (done.returncode, "Traceback" in done.stderr) == (2, False), done.stderr
-    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+    assert _contents(tmp_path) == before
 
 
-def test_an_interrupt_leaves_the_old_table(tmp_path, clock_file):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_an_interrupt_leaves_the_old_table(tmp_path, clock_file, stop):
     for number in range(3000):
         (clock_file.parent / f"{number}.png").hardlink_to(clock_file)
     (tmp_path / "out.csv").write_text("file,page\n")
@@ -107,9 +120,9 @@ def test_an_interrupt_leaves_the_old_table(tmp_path, clock_file):
             path.stat().st_size for path in tmp_path.glob("*.partial/*/new")
         ):
             time.sleep(0.05)
-        os.killpg(process.pid, signal.SIGINT)
+        os.killpg(process.pid, stop)
         said = process.communicate(timeout=60)[1]
-    assert (process.returncode, b"Traceback" in said) == (130, False), said
+    assert (process.returncode, b"Traceback" in said) == (128 + stop, False), said
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in", "out.csv"]
     assert (tmp_path / "out.csv").read_text() == "file,page\n"
 

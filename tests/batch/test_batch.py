@@ -112,3 +112,8 @@ def test_a_scheduler_beyond_loopback_needs_tls(monkeypatch, clock_file):
         batch.run(
             scorer_for("clock"), [str(clock_file)], batch.Cores(scheduler="tcp://hpc.invalid:8786"), False
         )
+
+
+def test_a_batch_ends_where_there_is_no_pgrep(cli):
+    done = cli("score", "handwriting", "--examples", env=os.environ | {"PATH": ""}, timeout=120)
+    assert (done.returncode, "pgrep" in done.stderr) == (0, False), done.stderr

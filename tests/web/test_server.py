@@ -1,5 +1,6 @@
 import io
 import json
+import mimetypes
 import ssl
 
 import httpx
@@ -135,3 +136,14 @@ def test_one_picture_is_not_filed_under_two_people(client):
         "2",
         404,
     )
+
+
+def test_scripts_and_styles_keep_their_types_whatever_the_system_says(tmp_path):
+    for suffix in (".js", ".css", ".html"):
+        mimetypes.add_type("text/plain", suffix)
+    with serve(tmp_path / "study.cogdraw") as running, httpx.Client(trust_env=False) as client:
+        served = [
+            client.get(running.origin + path) for path in ("/static/draw.js", "/static/draw.css", "/draw/")
+        ]
+    types = [response.headers["Content-Type"].partition(";")[0] for response in served]
+    assert types == ["text/javascript", "text/css", "text/html"]

@@ -1,5 +1,6 @@
 """The command line."""
 
+import signal
 import sys
 from typing import Annotated
 
@@ -43,6 +44,8 @@ def cogdraw(
 
 
 def main() -> None:
+    # A run that a scheduler or a shutdown stops still removes its unfinished files.
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     clear_abandoned()
     try:
         with terminal.checked_stdout():

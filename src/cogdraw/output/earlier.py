@@ -4,6 +4,7 @@ import csv
 import json
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -44,6 +45,8 @@ def _csv_rows(path: Path) -> _Rows:
     with path.open(encoding="utf-8-sig", errors="replace", newline="") as file:
         lines = csv.reader(file)
         header = [name or _UNNAMED for name in next(lines, [])]
+        if twice := [name for name, count in Counter(header).items() if count > 1]:
+            raise _NotOursError(f"it has more than one column {twice[0][:60]!r}")
         yield dict.fromkeys(header)
         for cells in filter(any, lines):
             beyond = {_UNNAMED: None} if any(cells[len(header) :]) else {}
