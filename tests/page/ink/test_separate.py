@@ -4,6 +4,7 @@ import pytest
 
 from cogdraw.core.frame import Frame
 from cogdraw.core.geometry import Box
+from cogdraw.cube.simulation import copies
 from cogdraw.page.formats.raster import page_of_array
 from cogdraw.page.ink.separate import MARK_LEVEL, separate
 from cogdraw.simulation import clutter, paper
@@ -49,3 +50,11 @@ def test_sides_that_lie_in_line_by_chance_are_no_rule():
     strength = separate(page_of_array(page)).strength
     assert strength[300, 560:750].min() > 200
     assert strength[700, 200:700].max() < 100
+
+
+def test_the_parallel_lines_of_two_cubes_are_no_ruling():
+    rng = np.random.default_rng(0)
+    for _ in range(5):
+        strokes = copies.copy_of_kind(rng, "correct").strokes + [line - 1.8j for line in copies.model(rng)]
+        cell = paper.cropped(strokes, 500)[:, 100:400]
+        assert separate(page_of_array(cell)).strength[cell < 30].min() > 200

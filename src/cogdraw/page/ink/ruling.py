@@ -12,6 +12,8 @@ _MAX_SLOPE = 0.3
 _COLUMNS = 40
 #: A rule crosses at least this share of the picture.
 _MIN_SPAN = 0.35
+#: A cube and its model have eight parallel lines, so fewer than this many are rules only if they are this long.
+_MANY_RULES, _FULL_SPAN = 12, 0.8
 _DARK = 128
 
 
@@ -71,7 +73,7 @@ def _erase_rules(ink: Pixels, level: int) -> Pixels:
     span = int(_MIN_SPAN * len(samples))
     unbroken = np.lib.stride_tricks.sliding_window_view(inked, span, axis=1).mean(2) > 0.9
     whole = np.any(unbroken, axis=1)
-    if whole.sum() < _MIN_RULES:
+    if whole.sum() < _MANY_RULES and (inked[whole].mean(1) > _FULL_SPAN).sum() < _MIN_RULES:
         return ink
     typical = np.quantile(peaks[whole], 0.7)
     # A dark stroke beyond the end of a line is not more of it.
