@@ -41,16 +41,16 @@ def test_a_drawing_past_a_limit_is_refused(capped, tmp_path, name):
 def test_a_table_past_a_limit_is_refused(capped, tmp_path):
     (tmp_path / "long.csv").write_bytes(b"file,label\n" + b"a,1\n" * 20_000_000)
     (tmp_path / "wide.csv").write_bytes(b"file,label" + b"," * 5000 + b"\na,1" * 100_000)
-    with xlsxwriter.Workbook(tmp_path / "stray.xlsx") as book:
+    with xlsxwriter.Workbook(tmp_path / "wide.xlsx") as book:
         sheet = book.add_worksheet()
-        sheet.write_row(0, 0, ["file", "label"])
-        sheet.write(1_000_000, 12, "a stray note")
+        sheet.write_row(0, 0, ["file", "label", *(f"item {number}" for number in range(4000))])
+        sheet.write_column(1, 0, ["a.png"] * 3001)
     with (tmp_path / "heavy.csv").open("wb") as file:
         file.truncate(10**10)
     for name, cause in (
         ("long.csv", "limit is 1,048,576"),
         ("wide.csv", "12,000,000 cells"),
-        ("stray.xlsx", "12,000,000 cells"),
+        ("wide.xlsx", "12,000,000 cells"),
         ("heavy.csv", "200 MB"),
     ):
         done = capped("evaluate", "clock", name)

@@ -8,8 +8,6 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-import python_calamine
-
 from cogdraw.core.errors import UsageError
 from cogdraw.core.text import count_lines, decoded
 
@@ -18,9 +16,12 @@ MAX_TABLE_BYTES = 200_000_000
 MAX_ROWS, MAX_CELLS = 1_048_576, 12_000_000
 #: Titles and notes above the header take fewer rows than this.
 _HEADER_SEARCH_ROWS = 40
-_WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_WORKBOOK_START = b"PK\x03\x04"
+#: Of xls, and of any workbook with a password.
+_OLD_WORKBOOK_START = b"\xd0\xcf\x11\xe0"
 
-_Grid = Iterator[tuple[int, list[str]]]
+#: Each row's number, and its cells by their column's number.
+_Grid = Iterator[tuple[int, dict[int, str]]]
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,6 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
-def _text(cell: object) -> str:
-    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell).strip()
-
-
 def _check_size(path: Path, rows: int, columns: int) -> None:
     if rows > MAX_ROWS or rows * columns > MAX_CELLS:
         raise UsageError(
@@ -59,38 +56,26 @@ def _check_size(path: Path, rows: int, columns: int) -> None:
         )
 
 
-def _sheets(path: Path, content: bytes) -> Iterator[_Grid]:
-    try:
-        book = python_calamine.CalamineWorkbook.from_filelike(io.BytesIO(content))
-        for name in book.sheet_names:
-            sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-            _check_size(path, *(last + 1 for last in sheet.end or (0, 0)))
-            rows = sheet.to_python(skip_empty_area=False)
-            # One participant's cell, merged down over their visits, belongs to each of those rows.
-            for (top, column), (bottom, _) in sheet.merged_cell_ranges:
-                for row in rows[top + 1 : bottom + 1]:
-                    row[column : column + 1] = rows[top][column : column + 1]
-            yield ((number, list(map(_text, row))) for number, row in enumerate(rows, 1))
-    except (python_calamine.CalamineError, python_calamine.MergedCellsNotSupported) as error:
-        raise UsageError(
-            f"{path} is damaged, encrypted or not from Excel ({error}). Save it again as xlsx or CSV"
-        ) from None
-
-
 def _split(path: Path, lines: list[str], delimiter: str) -> _Grid:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
     try:
         for row in reader:
             _check_size(path, len(lines), len(row))
-            yield reader.line_num, list(map(_text, row))
+            yield reader.line_num, dict(enumerate(map(str.strip, row)))
     except csv.Error as error:
         raise UsageError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote") from None
 
 
 def _grids(path: Path, content: bytes) -> Iterator[_Grid]:
     """Each sheet of a workbook, or each way of splitting a text file."""
-    if content.startswith(_WORKBOOK_STARTS):
-        return _sheets(path, content)
+    if content.startswith(_WORKBOOK_START):
+        from cogdraw.tables.workbook import read_sheets
+
+        return (iter(sheet.items()) for sheet in read_sheets(path, content, MAX_CELLS))
+    if content.startswith(_OLD_WORKBOOK_START):
+        raise UsageError(
+            f"{path} is an old xls workbook or is encrypted. Save it as xlsx or CSV, without a password"
+        )
     if (count := count_lines(content)) > MAX_ROWS:
         raise UsageError(f"{path} has {count:,} lines, and the limit is {MAX_ROWS:,}. Split it")
     text = decoded(content)
@@ -100,20 +85,24 @@ def _grids(path: Path, content: bytes) -> Iterator[_Grid]:
     return (_split(path, lines, delimiter) for delimiter in ",;\t|")
 
 
-def _table(path: Path, header: list[str], body: _Grid) -> Table:
-    named = [name for name in header if name]
-    if twice := {name for name in named if named.count(name) > 1}:
+def _table(path: Path, header: dict[int, str], body: _Grid, is_text: bool) -> Table:
+    """Cells under no heading are notes, and are left out. In a text file, cells past the header show a wrong split."""
+    named = {column: name for column, name in header.items() if name}
+    names = list(named.values())
+    if twice := {name for name in names if names.count(name) > 1}:
         raise UsageError(f"{path} has more than one column called {min(twice)}. Rename one")
-    rows = []
+    rows: list[Row] = []
     for number, cells in body:
-        if any(cells[len(header) :]):
+        if is_text and any(cells[column] for column in range(len(header), len(cells))):
             raise UsageError(
                 f"{path}, row {number}: there are more cells than columns. Put quotes around text that holds the separator"
             )
+        row = {name: cells.get(column, "") for column, name in named.items()}
         # Tables pasted one below another repeat their header.
-        if any(cells) and not (column_key(cells[0]) == header[0] and list(map(column_key, cells)) == header):
-            rows.append(Row(number, dict.fromkeys(named, "") | dict(zip(header, cells, strict=False))))
-    return Table(path, tuple(named), tuple(rows))
+        if any(row.values()) and not all(column_key(text) == name for name, text in row.items()):
+            rows.append(Row(number, row))
+            _check_size(path, len(rows), len(names))
+    return Table(path, tuple(names), tuple(rows))
 
 
 def table_bytes(path: Path) -> bytes:
@@ -129,12 +118,12 @@ def table_bytes(path: Path) -> bytes:
 
 def read_table(path: Path, needed: Sequence[str]) -> Table:
     """The header is the first row that names the `needed` columns, which also settles the separator."""
-    found = []
-    for grid in _grids(path, table_bytes(path)):
+    content, found = table_bytes(path), []
+    for grid in _grids(path, content):
         for _, cells in islice(grid, _HEADER_SEARCH_ROWS):
-            header = list(map(column_key, cells))
-            if set(needed) <= set(header) and sum(map(bool, header)) > 1:
-                found.append(_table(path, header, grid))
+            header = {column: column_key(text) for column, text in cells.items()}
+            if set(needed) <= set(header.values()) and sum(map(bool, header.values())) > 1:
+                found.append(_table(path, header, grid, is_text=not content.startswith(_WORKBOOK_START)))
                 break
     if len(found) > 1:
         raise UsageError(f"{path} has {len(found)} sheets with a column called {needed[0]}. Keep one")
