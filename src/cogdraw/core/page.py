@@ -16,17 +16,14 @@ MAX_PAGES = 10_000
 class Page:
     #: 8-bit grey, with square pixels, as its metadata says it should be seen.
     grey: Pixels
-    #: How many of the file's own pixels one of these covers.
-    file_px_per_px: float = 1.0
+    #: How many of the file's own pixels one of these covers, where the file has pixels of one size.
+    file_px_per_px: float | None = 1.0
     #: The side of a pixel on the paper, where the file's resolution can be trusted.
     mm_per_px: float | None = None
-
-
-def is_scanner_dpi(dpi: float) -> bool:
-    """Scanners and faxes work at set resolutions. 72, 96 and 144 are what software writes when it does not know."""
-    return any(
-        abs(dpi / setting - 1) < 0.01 for setting in (100, 150, 200, 204, 240, 250, 300, 400, 600, 1200)
-    )
+    #: 8-bit RGB, the size of `grey`. None if the file is grey, or nothing on it differs in hue from the paper.
+    colour: Pixels | None = None
+    #: Whether the file's metadata shows a camera. A photo that has lost its metadata is not marked.
+    photo: bool = False
 
 
 def too_large(size: str) -> InputError:

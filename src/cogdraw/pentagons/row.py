@@ -47,7 +47,9 @@ def scored_row(parts: Parts, page: Page, overshoot_pct: float, limits: Tolerance
         pass_probability=round(rubric.pass_probability(copy, limits), 4),
         angles=sum(figure.sides for figure in copy.figures),
         overlap_sides=0 if len(copy.figures) == 1 else None,
-        total_area_px=round(copy.region.area * page.file_px_per_px, 0),
+        total_area_px=None
+        if page.file_px_per_px is None
+        else round(copy.region.area * page.file_px_per_px, 0),
         total_area_mm2=None if page.mm_per_px is None else round(copy.region.area * page.mm_per_px**2, 1),
         attempts_found=1 + len(parts.other_attempts),
         model_found=int(parts.model is not None),

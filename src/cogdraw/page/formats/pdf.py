@@ -1,21 +1,31 @@
-"""PDF pages, scanned or vector, with their ink annotations."""
+"""PDF pages, scanned or vector, with their ink annotations and what is drawn in their fields."""
 
+import io
+import mmap
 import os
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import lru_cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pypdfium2 as pdfium
 
 from cogdraw.core.content import version_of
 from cogdraw.core.errors import InputError
-from cogdraw.core.page import WORKING_SIDE_PX, Page, check_size, damaged, is_scanner_dpi
+from cogdraw.core.geometry import Pixels
+from cogdraw.core.page import WORKING_SIDE_PX, Page, damaged
+from cogdraw.page.formats.colour import has_colour, sample_size
+from cogdraw.page.formats.pdf_scale import Contents
 
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.Lock()
 _TAIL_BYTES = 16_384
+#: What archives and transfers fill a file's last block with.
+_PADDING = b"\0\x1a\xff \t\r\n"
 #: 300 dpi. A small page has no more detail to give than that.
 _MAX_SCALE = 300 / 72
 #: Opening takes time in proportion to the pages, so a long document stays open for a run of them. Not for
@@ -24,12 +34,32 @@ _LONG, _PAGES_AT_ONCE = 200, 32
 _kept: dict[object, pdfium.PdfDocument] = {}
 
 
+class _Unpadded(io.FileIO):
+    """PDFium looks for the table of contents only near the end, so it is shown the file without its padding."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.end = super().seek(0, os.SEEK_END)
+        while self.end and not (content := self.tail().rstrip(_PADDING)):
+            self.end = max(0, self.end - _TAIL_BYTES)
+        if self.end:
+            self.end = max(0, self.end - _TAIL_BYTES) + len(content)
+
+    def tail(self) -> bytes:
+        start = self.seek(max(0, self.end - _TAIL_BYTES))
+        return self.read(self.end - start)
+
+    def seek(self, offset: int, whence: int = os.SEEK_SET, /) -> int:
+        return super().seek(self.end + offset) if whence == os.SEEK_END else super().seek(offset, whence)
+
+
 def _open(path: Path) -> pdfium.PdfDocument:
     with ExitStack() as unless_opened:
-        file = unless_opened.enter_context(path.open("rb"))
-        file.seek(max(0, file.seek(0, os.SEEK_END) - _TAIL_BYTES))
+        file = unless_opened.enter_context(_Unpadded(path))
         # PDFium mends a cut file as best it can, and would show a half-drawn page as if it were whole.
-        if b"%%EOF" not in file.read():
+        # Objects after the last end mark are a later edit, such as ink, that was cut off.
+        _, mark, after = file.tail().rpartition(b"%%EOF")
+        if not mark or re.search(rb"\d \d+ obj", after):
             raise damaged("PDF", "its end is missing")
         file.seek(0)
         document = pdfium.PdfDocument(file, autoclose=True)
@@ -68,26 +98,90 @@ def count_pages(path: Path) -> int:
         return len(document)
 
 
-def _resolution(page: pdfium.PdfPage) -> tuple[float, bool]:
-    """The dpi of the page's largest picture, and whether the page is true to the paper's size.
+def _alone(document: pdfium.PdfDocument, number: int) -> pdfium.PdfDocument:
+    copy = pdfium.PdfDocument.new()
+    copy.import_pages(document, [number - 1])
+    return copy
 
-    A page of strokes or type, with at most a logo, is counted in points.
-    """
-    dpi, largest = 72.0, 0.1 * page.get_width() * page.get_height()
-    for picture in page.get_objects([pdfium.raw.FPDF_PAGEOBJ_IMAGE]):
-        width, height = picture.get_px_size()
-        check_size(width, height)
-        matrix = picture.get_matrix()
-        if (area := abs(matrix.a * matrix.d - matrix.b * matrix.c)) > largest:
-            dpi, largest = 72 * (width * height / area) ** 0.5, area
-    vector = largest == 0.1 * page.get_width() * page.get_height()
-    return dpi, vector or (is_scanner_dpi(dpi) and largest > 0.85 * page.get_width() * page.get_height())
+
+@lru_cache(8)
+def _may_set_units(path: Path, version: object) -> bool:
+    """The word may also be hidden in a stream of compressed objects."""
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content:
+        return content.find(b"/ObjStm") >= 0 or content.find(b"/UserUnit") >= 0
+
+
+def _unit_pt(document: pdfium.PdfDocument, number: int) -> float:
+    """The page's /UserUnit. PDFium neither applies nor reports it, but writes it plainly in a copy of the page."""
+    saved = io.BytesIO()
+    with closing(_alone(document, number)) as copy:
+        copy.save(saved)
+    content = saved.getvalue()
+    found = re.search(rb"/UserUnit\s+(\d*\.?\d+)(\s+0\s+R)?", content)
+    if found and found[2]:
+        found = re.search(rb"\s%b 0 obj\s+(\d*\.?\d+)" % found[1], content)
+    return (float(found[1]) if found else 0) or 1.0
+
+
+def _annotation_kinds(page: pdfium.PdfPage) -> set[int]:
+    kinds = set()
+    for index in range(pdfium.raw.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.raw.FPDFPage_GetAnnot(page, index)
+        kinds.add(pdfium.raw.FPDFAnnot_GetSubtype(annotation))
+        pdfium.raw.FPDFPage_CloseAnnot(annotation)
+    return kinds
+
+
+@contextmanager
+def _flattened(document: pdfium.PdfDocument, number: int) -> Iterator[pdfium.PdfPage]:
+    """A copy of the page with its fields and stamps as ordinary content, which can be drawn and measured."""
+    with closing(_alone(document, number)) as copy:
+        with closing(copy[0]) as page:
+            pdfium.raw.FPDFPage_Flatten(page, pdfium.raw.FLAT_NORMALDISPLAY)
+        with closing(copy[0]) as page:
+            yield page
+
+
+def _drawn(page: pdfium.PdfPage, scale: float, grey: bool) -> Pixels:
+    with closing(page.render(scale=scale, grayscale=grey, rev_byteorder=not grey)) as bitmap:
+        pixels = np.array(bitmap.to_numpy())
+    return pixels.reshape(pixels.shape[:2]) if grey else pixels
+
+
+def _is_grey(thing: pdfium.PdfObject) -> bool:
+    """Type counts as grey, since on a scan it is the unseen result of text recognition."""
+    if not isinstance(thing, pdfium.PdfImage):
+        return thing.type in (pdfium.raw.FPDF_PAGEOBJ_TEXT, pdfium.raw.FPDF_PAGEOBJ_FORM)
+    # Asked about JPEG 2000, PDFium would decode it whole.
+    if "JPXDecode" in thing.get_filters():
+        return False
+    return bool(thing.get_metadata().colorspace == pdfium.raw.FPDF_COLORSPACE_DEVICEGRAY)
+
+
+def _colour(page: pdfium.PdfPage, scale: float) -> Pixels | None:
+    if not _annotation_kinds(page) and all(map(_is_grey, page.get_objects())):
+        return None
+    colour = _drawn(page, scale, grey=False)
+    sample = cv2.resize(colour, sample_size(*colour.shape[1::-1]), interpolation=cv2.INTER_NEAREST)
+    return colour if has_colour(sample) else None
 
 
 def read_page(path: Path, number: int) -> Page:
-    with _opened(path, number) as document, closing(document[number - 1]) as page:
-        dpi, to_scale = _resolution(page)
-        scale = min(_MAX_SCALE, WORKING_SIDE_PX / max(page.get_size()))
-        with closing(page.render(scale=scale, grayscale=True)) as bitmap:
-            grey = np.array(bitmap.to_numpy().reshape(bitmap.height, bitmap.width))
-        return Page(grey, (dpi / 72 / scale) ** 2, 25.4 / 72 / scale if to_scale else None)
+    with _opened(path, number) as document, ExitStack() as pages:
+        page = pages.enter_context(closing(document[number - 1]))
+        kinds = _annotation_kinds(page)
+        in_fields = pdfium.raw.FPDF_ANNOT_WIDGET in kinds
+        if in_fields or pdfium.raw.FPDF_ANNOT_STAMP in kinds:
+            page = pages.enter_context(_flattened(document, number))
+        contents = Contents(page)
+        unit_pt = _unit_pt(document, number) if _may_set_units(path, version_of(path)) else 1.0
+        scale = min(_MAX_SCALE * unit_pt, WORKING_SIDE_PX / max(page.get_size()))
+        grey = _drawn(page, scale, grey=True)
+        known = contents.scale(grey, unit_pt, in_fields)
+        return Page(
+            grey,
+            None if known.file_px_per_unit is None else (known.file_px_per_unit / scale) ** 2,
+            None if known.mm_per_unit is None else known.mm_per_unit / scale,
+            _colour(page, scale),
+            known.photo,
+        )

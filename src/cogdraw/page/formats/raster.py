@@ -11,24 +11,18 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 from PIL.TiffImagePlugin import TiffImageFile
 
 from cogdraw.core.content import version_of
 from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Pixels
-from cogdraw.core.page import (
-    MAX_PIXELS,
-    WORKING_SIDE_PX,
-    Page,
-    check_size,
-    damaged,
-    is_scanner_dpi,
-    too_large,
-)
+from cogdraw.core.page import MAX_PIXELS, WORKING_SIDE_PX, Page, check_size, damaged, too_large
 from cogdraw.page.formats import tiff
+from cogdraw.page.formats.colour import has_colour, sample_size
+from cogdraw.page.formats.scale import MM_PER_INCH, is_scan, shows_camera
 
 _SIDEWAYS = (5, 6, 7, 8)
-_SENSOR_SHAPES = (4 / 3, 3 / 2, 16 / 9)
 
 
 @cache
@@ -43,15 +37,18 @@ def _enable_heic() -> None:
 
 
 @contextmanager
-def _opened(path: Path, kind: str, number: int = 1) -> Iterator[Image.Image]:
+def _opened(path: Path, kind: str, offset: int | None = None) -> Iterator[Image.Image]:
+    """`offset` is where in a TIFF the page starts."""
     if kind == "HEIF":
         _enable_heic()
+    if kind == "TIFF":
+        tiff.enable_deep_negatives()
     try:
         with warnings.catch_warnings():
             # Pillow warns of odd metadata and of sizes within our limit; neither affects the picture.
             warnings.simplefilter("ignore")
             # Given a path, Pillow maps a raw TIFF into memory and then scrambles it if it is tagged as sideways.
-            file = path.open("rb") if number == 1 else tiff.starting_at(path, _page_offsets(path)[number - 1])
+            file = path.open("rb") if offset is None else tiff.starting_at(path, offset)
             with file, Image.open(file, formats=[kind]) as image:
                 yield image
     except Image.DecompressionBombError:
@@ -81,25 +78,21 @@ def count_pages(path: Path, kind: str) -> int:
 
 
 def read_page(path: Path, kind: str, number: int) -> Page:
-    with _opened(path, kind, number) as image:
+    with _opened(path, kind, _page_offsets(path)[number - 1] if kind == "TIFF" else None) as image:
         check_size(*image.size)
         stored = image.size
-        # JPEG can skip the colour and most of the detail while decoding, which is most of a photo's cost.
-        shrink = max(1, max(image.size) / WORKING_SIDE_PX)
-        image.draft("L", (max(1, int(image.width / shrink)), max(1, int(image.height / shrink))))
+        if isinstance(image, JpegImageFile):
+            _draft(image)
         return page_of_image(image, stored)
 
 
-def _is_photograph(image: Image.Image, size: tuple[int, int]) -> bool:
-    """A camera's dpi says nothing of the paper. Stripped of its EXIF, a photo still has a sensor's shape."""
-    settings = image.getexif().get_ifd(ExifTags.IFD.Exif)
-    shape = max(size) / min(size)
-    from_sensor = min(size) >= 900 and any(abs(shape - ratio) < 0.002 for ratio in _SENSOR_SHAPES)
-    return (
-        ExifTags.Base.FocalLength in settings
-        or ExifTags.Base.ExposureTime in settings
-        or (from_sensor and image.format in ("JPEG", "MPO", "HEIF"))
-    )
+def _draft(image: JpegImageFile) -> None:
+    """JPEG can skip most of the detail while decoding, and give its grey as a channel of its own."""
+    shrink = max(1, max(image.size) / WORKING_SIDE_PX)
+    # The few that store red, green and blue have no such channel.
+    stores_rgb = image.info.get("adobe_transform") == 0 or bytes(layer[0] for layer in image.layer) == b"RGB"
+    size = max(1, int(image.width / shrink)), max(1, int(image.height / shrink))
+    image.draft(None if stores_rgb else "YCbCr", size)
 
 
 def page_of_image(image: Image.Image, stored: tuple[int, int] | None = None) -> Page:
@@ -107,18 +100,22 @@ def page_of_image(image: Image.Image, stored: tuple[int, int] | None = None) -> 
     stored = stored or image.size
     check_size(*stored)
     across, down = (float(dpi) for dpi in image.info.get("dpi", (1, 1)))
-    scanned = is_scanner_dpi(max(across, down)) and not _is_photograph(image, stored)
+    dpi, photo, negative = (across, down), shows_camera(image), tiff.is_left_negative(image)
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     if orientation in _SIDEWAYS:
         across, down = down, across
+        # Pillow gives a TIFF's size as it is seen, and any other as it is stored.
+        dpi = dpi[::-1] if image.format == "TIFF" else dpi
     if orientation != 1:
         image = ImageOps.exif_transpose(image)
     # A fax's pixels are twice as tall as wide. Ratios far beyond that are mistakes in the metadata.
     tallness = across / down if down > 0 and 0.2 < across / down < 5 else 1
-    grey = _working_size(_grey(image), tallness)
+    full, ground = (_eight_bit(tiff.positive(np.asarray(image))), 255) if negative else _grey(image)
+    grey = _working_size(full, tallness)
     file_area = stored[0] * stored[1] / grey.size
-    scanned = scanned and min(across, down) > 0.2 * max(across, down)
-    return Page(grey, file_area, 25.4 * (file_area / (across * down)) ** 0.5 if scanned else None)
+    scanned = not photo and 0.2 * max(dpi) < min(dpi) and is_scan(stored, dpi, grey)
+    mm_per_px = MM_PER_INCH * (file_area / (across * down)) ** 0.5 if scanned else None
+    return Page(grey, file_area, mm_per_px, _colour(image, grey, ground, tallness), photo)
 
 
 def page_of_array(array: NDArray[Any]) -> Page:
@@ -145,28 +142,51 @@ def _eight_bit(values: NDArray[Any]) -> Pixels:
     return np.asarray(levels.round(out=levels), np.uint8)
 
 
-def _grey(image: Image.Image) -> Pixels:
+def _grey(image: Image.Image) -> tuple[Pixels, int]:
+    """With the level of the ground that shows through its clear parts."""
     if image.mode.startswith(("I", "F")):
-        return _eight_bit(np.asarray(image))
-    if image.mode == "LAB":
-        return np.asarray(image.getchannel("L"))
+        return _eight_bit(np.asarray(image)), 255
+    if image.mode in ("LAB", "YCbCr"):
+        return np.asarray(image.getchannel(0)), 255
     if not image.has_transparency_data:
-        return np.asarray(image if image.mode == "L" else image.convert("L"))
+        return np.asarray(image if image.mode == "L" else image.convert("L")), 255
     with_alpha = image if image.mode == "RGBA" else image.convert("RGBA")
     grey, alpha = with_alpha.convert("L"), with_alpha.getchannel("A")
     # A canvas that is mostly clear holds only the strokes, which are white if drawn in a dark theme.
     opacity = np.asarray(alpha)
     light_strokes = cv2.mean(opacity)[0] < 64 and cv2.mean(np.asarray(grey), opacity)[0] > 170
-    return np.asarray(Image.composite(grey, Image.new("L", grey.size, 0 if light_strokes else 255), alpha))
+    ground = 0 if light_strokes else 255
+    return np.asarray(Image.composite(grey, Image.new("L", grey.size, ground), alpha)), ground
 
 
-def _working_size(grey: Pixels, tallness: float) -> Pixels:
-    width, height = grey.shape[1] / min(tallness, 1), grey.shape[0] * max(tallness, 1)
+def _rgb(image: Image.Image, ground: int) -> Pixels:
+    if not image.has_transparency_data:
+        return np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
+    with_alpha = image if image.mode == "RGBA" else image.convert("RGBA")
+    flat = Image.new("RGB", image.size, (ground, ground, ground))
+    flat.paste(with_alpha, mask=with_alpha)
+    return np.asarray(flat)
+
+
+def _colour(image: Image.Image, grey: Pixels, ground: int, tallness: float) -> Pixels | None:
+    if image.mode != "P" and Image.getmodebase(image.mode) == "L":
+        return None
+    if not has_colour(_rgb(image.resize(sample_size(*image.size), Image.Resampling.NEAREST), ground)):
+        return None
+    if image.mode != "YCbCr":
+        return _working_size(_rgb(image, ground), tallness)
+    # A JPEG's detail is in its grey, which is already reduced. Its hues are smooth enough to need no averaging.
+    blue, red = (cv2.resize(np.asarray(image.getchannel(band)), grey.shape[::-1]) for band in ("Cb", "Cr"))
+    return cv2.cvtColor(cv2.merge([grey, red, blue]), cv2.COLOR_YCrCb2RGB)
+
+
+def _working_size(pixels: Pixels, tallness: float) -> Pixels:
+    width, height = pixels.shape[1] / min(tallness, 1), pixels.shape[0] * max(tallness, 1)
     shrink = max(1, max(width, height) / WORKING_SIDE_PX)
     size = max(1, round(width / shrink)), max(1, round(height / shrink))
     # Halving is many times faster than averaging by an odd ratio, and what is left needs no averaging.
-    while grey.shape[1] >= 1.5 * size[0] and grey.shape[0] >= 1.5 * size[1] and min(grey.shape) > 3:
-        if grey.shape[1] < 2 * size[0]:
-            return cv2.resize(grey, size, interpolation=cv2.INTER_AREA)
-        grey = cv2.resize(grey, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return grey if size == grey.shape[::-1] else cv2.resize(grey, size)
+    while pixels.shape[1] >= 1.5 * size[0] and pixels.shape[0] >= 1.5 * size[1] and min(pixels.shape[:2]) > 3:
+        if pixels.shape[1] < 2 * size[0]:
+            return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
+        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
+    return pixels if size == pixels.shape[1::-1] else cv2.resize(pixels, size)
