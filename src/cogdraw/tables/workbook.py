@@ -63,7 +63,7 @@ def _text(cell: ReadOnlyCell) -> str:
     if value is None or cell.data_type == "e":
         return ""
     if isinstance(value, str):
-        return unescape(value)
+        return str(unescape(value))
     if isinstance(value, datetime) and value.time() == time():
         return str(value.date())
     if cell.data_type == "n" and isinstance(value, int | float) and float(value).is_integer():
