@@ -80,6 +80,9 @@ SAME_STROKES = {
     ],
     "events in a table": table(x=X, y=Y, t=T, what=named("ACTION_DOWN", "ACTION_MOVE", "ACTION_UP")),
     "a state in words": table(x=X, y=Y, t=T, pen=np.where(DOWN, "down", "up")),
+    "another column of up and down": table(
+        x=X, y=Y, t=T, p=P, heading=np.where(np.gradient(Y) > 0, "up", "down")
+    ),
     "a resting finger": with_second_touch(np.full(150, 500 + 500j)),
     "a palm that lands first and shifts": with_second_touch(np.linspace(500, 530, 900) + 0j, start=0),
     "a palm beside a pen": [
@@ -100,6 +103,13 @@ def test_the_strokes_are_those_that_were_drawn(kind):
     assert [stroke.tolist() for stroke in strokes.each] == [row.tolist() for row in ROWS]
     assert strokes.seconds == pytest.approx(T[DOWN] / 1000)
     assert strokes.doubts == ()
+
+
+def test_an_unknown_event_is_refused():
+    with pytest.raises(cogdraw.InputError, match="line 2"):
+        read(SAME_STROKES["events in a table"].replace("ACTION_DOWN", "landed", 1))
+    with pytest.raises(cogdraw.InputError, match="line 3"):
+        read(table(x=X, y=Y, t=T, type=named("down", "glide", "up")))
 
 
 def test_a_dropout_is_no_dip_in_pressure():

@@ -36,6 +36,7 @@ _UNITS = {
     "px": "px",
 }
 _UNITS_PER_MM = {"mm": 1.0, "cm": 0.1}
+_EVENT_NAMES = r"type|event|action|phase|stat(e|us)"
 _ANGLES = r"tilt|azimuth|altitude|twist|angle"
 #: Such as #N/A and #DIV/0!, which would pass for a comment.
 _ERROR_CELL = r"(?im)^#(n/a|div/0!|(value|ref|num)!|name\?)"
@@ -122,24 +123,31 @@ def _ungrouped(text: str, shape: _Shape, columns: list[int] | None) -> str:
     return next((text.replace(mark, "") for mark in marks if thousands.marks_thousands(cells, mark)), text)
 
 
-def _with_events(text: str, shape: _Shape) -> tuple[str, _Shape]:
-    """A column of words such as `down`, `move` and `up`, whatever it is called, as numbers."""
-    lines = text[:20_000].splitlines()[shape.start : shape.start + _HEAD_LINES]
+def _event_column(head: list[str], shape: _Shape) -> int | None:
+    """One of words such as `down`, `move` and `up`. Beside pressure or a state, its name must say so too."""
+    names = _cells(head[shape.start - 1].casefold(), shape.separator)
+    lines = head[shape.start : shape.start + _HEAD_LINES]
     rows = [cells for line in lines if any(cells := _cells(line, shape.separator)) and len(cells) > 1]
-    for column, words in enumerate(zip(*rows, strict=False)):
-        if all(contact.event_of(word) is not None for word in set(words)):
-            lines = text.splitlines()
-            rows = [line.split(shape.separator) for line in lines[shape.start :]]
-            events = {word: contact.event_of(word) for word in {row[column] for row in rows if row[column:]}}
-            for row in rows:
-                if row[column:] and events[row[column]] is not None:
-                    row[column] = str(events[row[column]])
-            body = [(shape.separator or " ").join(row) for row in rows]
-            named = {role: place for role, place in shape.named.items() if place[0] != column}
-            return "\n".join(lines[: shape.start] + body), replace(
-                shape, named=named | {"event": (column, "")}
-            )
-    return text, shape
+    for column, (name, *words) in enumerate(zip(names, *rows, strict=False)):
+        called_so = re.search(_EVENT_NAMES, name) or re.fullmatch(_NAMES["state"], name.replace("_", " "))
+        events = sum(contact.event_of(word) is not None for word in words if not word[-1:].isdigit())
+        most, needed = 2 * events > len(words), not shape.named.keys() & {"pressure", "state"}
+        if (called_so and most) or (needed and (most or (called_so and events))):
+            return column
+    return None
+
+
+def _with_events(text: str, shape: _Shape, column: int) -> tuple[str, _Shape]:
+    """With the events as numbers. An unknown word stays, so that its line is refused."""
+    lines = text.splitlines()
+    rows = [line.split(shape.separator) for line in lines[shape.start :]]
+    events = {word: contact.event_of(word) for word in {row[column] for row in rows if row[column:]}}
+    for row in rows:
+        if row[column:] and events[row[column]] is not None:
+            row[column] = str(events[row[column]])
+    body = [(shape.separator or " ").join(row) for row in rows]
+    named = {role: place for role, place in shape.named.items() if place[0] != column}
+    return "\n".join(lines[: shape.start] + body), replace(shape, named=named | {"event": (column, "")})
 
 
 def _numbers(text: str, shape: _Shape, columns: list[int] | None) -> Floats:
@@ -231,6 +239,7 @@ def _refuse_unread_contact(lines: list[str], shape: _Shape) -> None:
 
 
 def read(text: str) -> Recording:
+    text = text.replace("\N{MINUS SIGN}", "-")
     head = text[:20_000].splitlines()
     shape = _shape(head)
     if shape is None:
@@ -238,7 +247,8 @@ def read(text: str) -> Recording:
             "no points were found in it. Give it a first line that names the columns: x, y, time, pressure"
         )
     if shape.named:
-        text, shape = _with_events(text, shape)
+        if (column := _event_column(head, shape)) is not None:
+            text, shape = _with_events(text, shape, column)
         table = _numbers(text, shape, [column for column, _ in shape.named.values()])
         values = dict(zip(shape.named, table.T, strict=True))
         if not values.keys() & {"pressure", "state", "event"}:
