@@ -16,7 +16,7 @@ from cogdraw.simulation import pen
 from cogdraw.trail.order import COUNT, LABELS, PRINTED_LINKS
 from cogdraw.trail.simulation.layout import random_layout
 
-_WORDS = (
+WORDS = (
     ("Begin", "End"),
     ("Start", "End"),
     ("START", "STOP"),
@@ -62,7 +62,7 @@ class Form:
 
 def random_form(rng: Generator, fonts: Sequence[Path] = ()) -> Form:
     fonts = fonts or bundled_fonts()
-    radius = rng.uniform(0.036, 0.062)
+    centres, radius = random_layout(rng, rng.uniform(0.038, 0.062))
     place = pen.pick(rng, {"below": 4, "above": 1, "beside": 1, "inside": 3, "none": 1})
     word_height = rng.uniform(0.24, 0.36) if place == "inside" else rng.uniform(0.3, 0.6)
     offsets = {
@@ -72,13 +72,13 @@ def random_form(rng: Generator, fonts: Sequence[Path] = ()) -> Form:
     }
     dash = float(np.exp(rng.uniform(np.log(0.07), np.log(0.6))))
     return Form(
-        centres=random_layout(rng, radius),
+        centres=centres,
         radius=radius,
         font=fonts[rng.integers(len(fonts))],
         ring_width=float(np.exp(rng.uniform(np.log(0.03), np.log(0.14)))),
         label_height=rng.uniform(0.55, 0.85 if place == "inside" else 1.15),
         label_offset=pen.scatter(rng, 0.05),
-        words=("", "") if place == "none" else _WORDS[rng.integers(len(_WORDS)) * (rng.random() < 0.7)],
+        words=("", "") if place == "none" else WORDS[rng.integers(len(WORDS)) * (rng.random() < 0.7)],
         word_height=word_height,
         word_offset=offsets.get(place, 1j * (rng.uniform(1.2, 1.7) + word_height / 2)),
         dash=dash,

@@ -28,8 +28,11 @@ def meet(start: Points, end: Points, other_start: Points, other_end: Points) -> 
     )
 
 
-def random_layout(rng: Generator, radius: float) -> Points:
-    """Centres in the unit square, which a straight line joins in order without touching any other."""
+def random_layout(rng: Generator, radius: float) -> tuple[Points, float]:
+    """Centres in the unit square, which a straight line joins in order without touching any other.
+
+    Also their radius, which is smaller than the one asked for if they would not fit.
+    """
     room = np.array([1.0, rng.uniform(0.8, 1)])[:: rng.choice([-1, 1])] - 4.4 * radius
     centres: list[complex] = []
     while len(centres) < COUNT:
@@ -49,4 +52,5 @@ def random_layout(rng: Generator, radius: float) -> Points:
             centres.append(complex(tries[fits.argmax(), 0]))
         else:
             del centres[-int(rng.integers(2, 7)) :]
-    return np.array(centres)
+            radius *= 0.99
+    return np.array(centres), radius
