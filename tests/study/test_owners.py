@@ -24,7 +24,7 @@ def score(tmp_path, cli):
 @pytest.fixture
 def exported(tmp_path, cli):
     def run(*columns, options=()):
-        cli("export", "s.cogdraw", "--out", "final.csv", *options)
+        cli("export", "s.cogdraw", "--out", "final.csv", "--overwrite", *options)
         with (tmp_path / "final.csv").open() as file:
             return [" ".join(row[name] for name in columns) for row in csv.DictReader(file)]
 
