@@ -16,7 +16,7 @@ from cogdraw.registry import scorer_for
 from cogdraw.study import changes, owners
 from cogdraw.study.database import changing, open_study
 from cogdraw.study.identity import Identity
-from cogdraw.study.sheets import Keeping
+from cogdraw.study.sheets import Encoding
 from cogdraw.web.server import serve
 from validation.conditions import photographed
 
@@ -26,7 +26,7 @@ _DRAWINGS = 50_000
 def _fill(path: Path, clocks: list[Path]) -> None:
     """The same clocks over and over, five to a participant. One rater has rated the most doubtful half."""
     scorer = scorer_for("clock")
-    layout, results = scorer.layout, list(batch.run(Keeping(scorer), map(str, clocks), batch.Cores(1), True))
+    layout, results = scorer.layout, list(batch.run(Encoding(scorer), map(str, clocks), batch.Cores(1), True))
     with open_study(path, create=True) as study, changing(study):
         for count, result in zip(range(_DRAWINGS), itertools.cycle(results)):
             identity = Identity("clock", str(count), 1, str(count))

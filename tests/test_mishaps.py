@@ -14,7 +14,7 @@ import pytest
 from PIL import Image
 
 import cogdraw
-from cogdraw.registry import TESTS, examples_of
+from cogdraw.registry import TESTS, declared
 from cogdraw.study import drawings
 from cogdraw.study.database import open_study
 from cogdraw.tables import cells
@@ -50,7 +50,7 @@ def test_a_damaged_picture_is_read_or_refused(tmp_path, kind):
 
 
 def test_a_damaged_recording_is_read_or_refused(tmp_path):
-    for number, content in enumerate(damaged((examples_of("handwriting") / "fluent.svc").read_bytes())):
+    for number, content in enumerate(damaged((declared("handwriting").examples / "fluent.svc").read_bytes())):
         (tmp_path / "damaged.svc").write_bytes(content)
         assert handled(list(TESTS)[number % 3], tmp_path / "damaged.svc")
 
@@ -137,7 +137,7 @@ def test_odd_file_names_reach_every_output(cli, tmp_path):
 
 @pytest.mark.parametrize(("test", "name"), [("clock", "normal.jpg"), ("pentagons", "tremor.jpg")])
 def test_the_back_of_a_sheet_is_not_a_drawing(test, name):
-    front = Image.open(examples_of(test) / name).convert("L")
+    front = Image.open(declared(test).examples / name).convert("L")
     back = front.transpose(Image.Transpose.FLIP_LEFT_RIGHT).point(lambda level: 220 + 0.12 * level)
     assert "showing through" in cogdraw.score(test, back).message
 

@@ -19,7 +19,7 @@ def test(request):
 
 
 def test_a_result_is_immutable_and_shows_in_a_notebook(test):
-    result = cogdraw.score(test, min(registry.examples_of(test).iterdir()))
+    result = cogdraw.score(test, min(registry.declared(test).examples.iterdir()))
     assert result._repr_png_().startswith(b"\x89PNG")
     assert pickle.loads(pickle.dumps(result)).row() == result.row()
     with pytest.raises(dataclasses.FrozenInstanceError):
@@ -28,7 +28,7 @@ def test_a_result_is_immutable_and_shows_in_a_notebook(test):
 
 def test_every_column_and_tolerance_is_in_the_docs(test):
     scorer = registry.scorer_for(test)
-    assert set(scorer.result_type.columns()) <= set(
+    assert set(scorer.test.result_type.columns()) <= set(
         re.findall(r"`(\w+)`", (DOCS / "columns.md").read_text("utf-8"))
     )
     if not hasattr(scorer, "tolerances"):

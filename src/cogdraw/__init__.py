@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from cogdraw.api import explain, score, score_files
 from cogdraw.core.errors import CogdrawError, InputError, OutputError, UsageError
-from cogdraw.core.result import Result, Score
+from cogdraw.core.result import Result
+from cogdraw.core.scale import Score
 from cogdraw.version import __version__
 
 if TYPE_CHECKING:

@@ -11,9 +11,11 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from cogdraw import batch
+from cogdraw.batch.accounting import accounted_for
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.core.result import Result
-from cogdraw.core.scorer import Reader
+from cogdraw.core.scorer import Scoring
+from cogdraw.core.sheet import Sheet
 from cogdraw.inputs import load
 from cogdraw.inputs.find import find_inputs
 from cogdraw.page.formats import raster
@@ -28,7 +30,7 @@ PathLike = str | os.PathLike[str]
 Source = PathLike | NDArray[Any] | Image.Image
 
 
-def reader_for(test: str, model: PathLike | None = None, **options: Any) -> Reader:
+def scoring_for(test: str, model: PathLike | None = None, **options: Any) -> Scoring:
     """The test's scorer, with the trained model in the folder `model` if there is one."""
     if model is None:
         return scorer_for(test, **options)
@@ -56,12 +58,13 @@ def score(test: str, source: Source, *, page: int | None = None, **options: Any)
 
     `page` counts from 1, and is needed for a file that has several. `options` are those of the
     command line, such as `time="8:20"` or `model="folder"`. Raises `InputError` if the drawing cannot be read.
+    Of a page with several drawings of the test, this gives the main one, and `score_files` gives them all.
     """
-    scorer = reader_for(test, **options)
+    scorer = scoring_for(test, **options)
     if isinstance(source, np.ndarray):
-        return scorer(raster.page_of_array(source))
+        return _main(scorer, raster.page_of_array(source))
     if isinstance(source, Image.Image):
-        return scorer(raster.page_of_image(source))
+        return _main(scorer, raster.page_of_image(source))
     file = _name_of(source, "a file's path, a Pillow image or an array")
     try:
         count = load.count_pages(Path(file))
@@ -70,7 +73,7 @@ def score(test: str, source: Source, *, page: int | None = None, **options: Any)
         number = 1 if page is None else page
         if not 1 <= number <= count:
             raise UsageError(f"{file} has no page {number}: its pages are 1 to {count}")
-        return replace(scorer(load.read_page(Path(file), number)), file=file, page=number)
+        return replace(_main(scorer, load.read_page(Path(file), number)), file=file, page=number)
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 
@@ -93,7 +96,7 @@ def score_files(
     `scheduler` is a Dask cluster's address. A small batch, or one with `jobs=1`, runs in this process
     unless `timeout` is given, in seconds.
     """
-    scorer = reader_for(test, **options)
+    scorer = scoring_for(test, **options)
     found = find_inputs(_several(paths), scorer.layout.takes_pictures)
     return batch.run(scorer, found.files, batch.Cores(jobs, scheduler, timeout), pictures, pages=pages)
 
@@ -109,13 +112,17 @@ def explain(
     """Score with trained models, each result's `predictions` and `picture` showing why they say what they do."""
     from cogdraw.learning.with_model import explainers
 
-    reader = explainers(_several(models), reference, **options)
+    scorer = explainers(_several(models), reference, **options)
     return batch.run(
-        reader,
-        find_inputs(_several(paths), reader.layout.takes_pictures).files,
+        scorer,
+        find_inputs(_several(paths), scorer.layout.takes_pictures).files,
         batch.Cores(jobs),
         pictures=True,
     )
+
+
+def _main(scorer: Scoring, sheet: Sheet) -> Result:
+    return next(accounted_for(scorer.results(sheet)))
 
 
 def _name_of(path: object, expected: str = "the paths of files or folders") -> str:

@@ -1,19 +1,22 @@
 """The tests that cogdraw knows. A new test is one package and one line here."""
 
-import inspect
-from importlib import import_module
-from pathlib import Path
+from collections.abc import Iterable
+from dataclasses import fields
+from functools import cache
+from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
 from cogdraw.core.errors import UsageError
+from cogdraw.core.reporting import Reporting
 from cogdraw.core.scorer import Scorer
+from cogdraw.core.test import Test
 from cogdraw.pen.strokes import PenOptions
 
-#: Each module has `configure(**options) -> Scorer`, and is imported only when its test is asked for.
+#: Each test's scorer, which is imported only when the test is asked for.
 TESTS = {
-    "clock": "cogdraw.clock.scorer",
-    "pentagons": "cogdraw.pentagons.scorer",
-    "handwriting": "cogdraw.handwriting.scorer",
+    "clock": "cogdraw.clock.scorer:ClockScorer",
+    "pentagons": "cogdraw.pentagons.scorer:PentagonsScorer",
+    "handwriting": "cogdraw.handwriting.scorer:HandwritingScorer",
 }
 
 
@@ -43,20 +46,29 @@ def _known(test: str) -> str:
     return test
 
 
-def scorer_for(test: str, **options: Any) -> Scorer:
+_resolved = cache(resolve_name)
+
+
+def _scorer_type(test: str) -> type[Scorer]:
+    found: type[Scorer] = _resolved(TESTS[_known(test)])
+    return found
+
+
+def declared(test: str) -> Test:
+    return _scorer_type(test).test
+
+
+def scorer_for(
+    test: str, *, scales: str | Iterable[str] | None = None, review_below: float | None = None, **options: Any
+) -> Scorer:
     """Options that are None are left at their defaults."""
-    configure = import_module(TESTS[_known(test)]).configure
-    given = {name: value for name, value in options.items() if value is not None}
-    if unknown := given.keys() - ({*inspect.signature(configure).parameters, *vars(PenOptions())} - {"pen"}):
+    kind = _scorer_type(test)
+    own = {name: value for name, value in options.items() if value is not None}
+    pen = {field.name: own.pop(field.name) for field in fields(PenOptions) if field.name in own}
+    if unknown := own.keys() - set(kind.test.options):
         raise UsageError(f"the {test} test has no option {', '.join(sorted(unknown)).replace('_', '-')}")
-    scorer: Scorer = configure(**given)
-    return scorer
+    return kind.configured(Reporting.of(kind.test.scales, scales, review_below), pen=PenOptions(**pen), **own)
 
 
 def default_method(test: str) -> str:
     return next(name for name, entry in METHODS.items() if _known(test) in entry.tests)
-
-
-def examples_of(test: str) -> Path:
-    """The folder of simulated drawings that ships with a test."""
-    return Path(__file__).parent / _known(test) / "examples"

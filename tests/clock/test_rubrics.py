@@ -16,7 +16,6 @@ from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import heading
-from cogdraw.core.result import message_of
 
 _AROUND = np.arange(0, 360, 3.0)
 
@@ -100,7 +99,7 @@ def test_each_fault_costs_what_the_rules_say(reason):
     assert "".join("-" if s.points is None else str(s.points) for s in result.scores) == expected.replace(
         " ", ""
     )
-    assert reason in message_of((), result.scores)
+    assert reason in "; ".join(map(str, result.faults))
     assert all(bool(score.reasons) == (score.points != score.out_of) for score in result.scores)
 
 

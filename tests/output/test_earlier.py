@@ -12,14 +12,14 @@ from cogdraw import UsageError
 from cogdraw.cohort.analysis import analyse
 from cogdraw.output.report import open_report
 from cogdraw.output.tables import details_table, open_table, scores_table
-from cogdraw.registry import examples_of, scorer_for
+from cogdraw.registry import declared, scorer_for
 from cogdraw.study.database import open_study
 from cogdraw.study.export import export_table
 from cogdraw.study.redcap import export_redcap
 from tests.cohort import cohorts
 
 STORED = Path(__file__).parents[1] / "stored"
-RECORDING = examples_of("handwriting") / "fluent.svc"
+RECORDING = declared("handwriting").examples / "fluent.svc"
 every_format = pytest.mark.parametrize("name", ["t.csv", "t.xlsx", "t.jsonl"])
 
 

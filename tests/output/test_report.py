@@ -16,8 +16,10 @@ def _write(folder, results):
 
 
 def test_doubtful_drawings_come_first(tmp_path):
-    kinds = [("ok", ()), ("error", ()), ("review", ("a",)), ("review", ("a", "b"))]
-    html = _write(tmp_path, [ClockResult(file=f"f{n}", status=s, doubts=d) for n, (s, d) in enumerate(kinds)])
+    kinds = [("ok", 1), ("error", None), ("review", 0.7), ("review", 0.4)]
+    html = _write(
+        tmp_path, [ClockResult(file=f"f{n}", status=s, confidence=d) for n, (s, d) in enumerate(kinds)]
+    )
     assert re.findall(r"<bdi>(\w+)", html) == ["f3", "f2", "f1", "f0"]
 
 

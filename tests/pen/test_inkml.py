@@ -137,7 +137,7 @@ def test_traces_are_put_on_one_clock(body):
 
 
 def test_pauses_that_the_file_does_not_give_are_doubted():
-    assert "timeOffset" in read(channels(TIME) + two_traces((0, 10, 20), (0, 10, 20))).doubts[0]
+    assert "timeOffset" in str(read(channels(TIME) + two_traces((0, 10, 20), (0, 10, 20))).doubts[0])
 
 
 @pytest.mark.parametrize(

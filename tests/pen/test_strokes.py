@@ -135,7 +135,7 @@ def test_a_brief_lift_that_the_pressure_eases_into_is_a_lift():
 def test_two_touches_that_both_draw_are_doubted():
     strokes = read(with_second_touch(0.8 * ROWS[0][50:]))
     assert len(strokes.each) == 3
-    assert "two touches" in strokes.doubts[0]
+    assert "two touches" in str(strokes.doubts[0])
 
 
 @pytest.mark.parametrize(
@@ -208,7 +208,7 @@ def test_an_eraser_takes_away_the_ink_before_it_and_not_the_ink_after(tool):
 def test_an_eraser_of_unknown_size_is_doubted():
     strokes = read([stroke(LINE, each={"buttons": 1}), stroke(ACROSS, 2000, each={"buttons": 32})])
     assert len(strokes.each) == 2
-    assert "eraser" in strokes.doubts[0]
+    assert "eraser" in str(strokes.doubts[0])
 
 
 def test_white_ink_alone_is_ink():

@@ -1,6 +1,17 @@
 import pytest
 
-from cogdraw.study.final import Final, Rating, finals
+from cogdraw.clock.declaration import CLOCK
+from cogdraw.core.scale import Score
+from cogdraw.study.final import Rating, finals
+
+
+def scores(source="machine", doubtful=(), **points):
+    return {c: Score(CLOCK.scale(c), n, source=source, doubtful=c in doubtful) for c, n in points.items()}
+
+
+def final(column, suggested, ratings):
+    score = finals(CLOCK, suggested, ratings)[column]
+    return score.points, score.source
 
 
 def said(*ratings):
@@ -10,7 +21,7 @@ def said(*ratings):
             n,
             rater,
             "",
-            {"shulman": score},
+            scores("human", shulman=score),
             "",
             False,
             "settles" in how,
@@ -38,14 +49,22 @@ def said(*ratings):
     ],
 )
 def test_the_final_score(status, ratings, expected):
-    assert finals(["shulman"], {"status": status, "shulman": 4}, said(*ratings))["shulman"] == Final(
-        *expected
-    )
+    machine = {
+        "ok": scores(shulman=4),
+        "review": scores(doubtful=["shulman"], shulman=4),
+        "error": scores("error", shulman=None),
+    }
+    assert final("shulman", machine[status], said(*ratings)) == expected
 
 
 def test_a_total_follows_its_corrected_parts_and_waits_for_them_all():
-    parts = ["moca_contour", "moca_numbers", "moca_hands"]
-    rating = Rating(1, "Ann", "", {"moca_hands": 0}, "", False, False, None)
-    machine = dict.fromkeys(parts, 1)
-    assert finals(parts, machine | {"status": "ok"}, [rating])["moca_clock"] == Final(2, "human")
-    assert finals(parts, machine | {"status": "review"}, [rating])["moca_clock"] == Final(None, "unreviewed")
+    parts = {"moca_contour": 1, "moca_numbers": 1, "moca_hands": 1}
+    rating = Rating(1, "Ann", "", scores("human", moca_hands=0), "", False, False, None)
+    assert final("moca_clock", scores(doubtful=["moca_hands"], **parts), [rating]) == (2, "human")
+    assert final("moca_clock", scores(doubtful=parts, **parts), [rating]) == (None, "unreviewed")
+
+
+def test_a_doubt_about_one_scale_withholds_no_other():
+    machine = scores(doubtful=["shulman"], shulman=4, moca_contour=1, moca_numbers=1, moca_hands=0)
+    assert final("shulman", machine, []) == (None, "unreviewed")
+    assert final("moca_clock", machine, []) == (2, "machine")

@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 from python_calamine import CalamineWorkbook
 
+from cogdraw.clock.declaration import CLOCK
 from cogdraw.core.errors import UsageError
 from cogdraw.study import changes, drawings, visits
 from cogdraw.study.database import open_study
@@ -120,9 +121,7 @@ def test_a_removed_participant_leaves_no_trace_in_the_file(cli, study):
 
 def test_redcap_gets_an_import_file_and_an_instrument(cli, study, tmp_path):
     with open_study(study) as opened:
-        changes.rate(
-            opened, 2, "Ann", {scale: allowed[0] for scale, allowed in drawings.rated_scales("clock").items()}
-        )
+        changes.rate(opened, 2, "Ann", {scale.column: scale.allowed[0] for scale in CLOCK.rated})
     assert cli("export", study, "--out", "import.csv", "--redcap").returncode == 0
     assert (tmp_path / "import.csv").read_text().startswith("record_id,redcap_repeat_instrument,")
     names = ("record_id", "redcap_repeat_instance", "cdc_shulman", "cdc_status", "cogdraw_clock_complete")

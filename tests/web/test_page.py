@@ -13,7 +13,7 @@ from cogdraw.clock.simulation.drawing import draw_clock
 from cogdraw.clock.simulation.plan import Plan
 from cogdraw.pen.formats.load import parse_recording
 from cogdraw.pen.strokes import PenOptions, strokes_of
-from cogdraw.registry import TESTS, examples_of
+from cogdraw.registry import TESTS, declared
 from cogdraw.study.database import open_study
 from tests.drawings import DIGITS, clock, save
 
@@ -79,7 +79,7 @@ def test_the_report_prints_on_one_page(page, client):
     for visit in range(6):
         for test in TESTS:
             query = {"test": test, "participant": MARKUP, "visit": visit + 1, "name": visit}
-            content = min(examples_of(test).iterdir()).read_bytes()
+            content = min(declared(test).examples.iterdir()).read_bytes()
             client.post(
                 "/api/drawings",
                 params=query,

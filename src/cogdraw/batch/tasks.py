@@ -6,12 +6,12 @@ from pathlib import Path
 
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.core.result import Result
-from cogdraw.core.scorer import PageReader
+from cogdraw.core.scorer import Job
+from cogdraw.core.sheet import Sheet
 from cogdraw.inputs import load
-from cogdraw.inputs.load import Sheet
 
-#: Gives a file's and page's result, if it need not be scored again.
-Known = Callable[[str, int], Result | None]
+#: Gives a file's and page's results, if it need not be scored again.
+Known = Callable[[str, int], tuple[Result, ...]]
 
 
 @dataclass(frozen=True)
@@ -28,17 +28,15 @@ class PageOf:
 class Task:
     file: str
     page: int
-    #: Reads the page. Or its result, if that is already known.
-    source: Callable[[], Sheet] | Result
+    #: Reads the page. Or its results, if they are already known.
+    source: Callable[[], Sheet] | tuple[Result, ...]
 
 
-def failed(reader: PageReader, file: str, page: int, cause: str) -> Result:
-    return reader.result_type(file=file, page=page, status="error", message=cause, model=reader.model)
+def failed(job: Job, file: str, page: int, cause: str) -> tuple[Result]:
+    return (replace(job.failed(cause), file=file, page=page),)
 
 
-def tasks_of(
-    reader: PageReader, files: Iterable[str], known: Known | None, pages: Collection[int]
-) -> Iterator[Task]:
+def tasks_of(job: Job, files: Iterable[str], known: Known | None, pages: Collection[int]) -> Iterator[Task]:
     for file in files:
         path = Path(file).absolute()
         try:
@@ -47,32 +45,37 @@ def tasks_of(
                 if 1 <= page <= count:
                     yield Task(file, page, (known and known(file, page)) or PageOf(path, page))
                 else:
-                    yield Task(file, page, failed(reader, file, page, f"it has no page {page}, only {count}"))
+                    yield Task(file, page, failed(job, file, page, f"it has no page {page}, only {count}"))
         except InputError as error:
-            yield Task(file, 1, failed(reader, file, 1, str(error)))
+            yield Task(file, 1, failed(job, file, 1, str(error)))
 
 
-def _score(reader: PageReader, task: Task, pictures: bool) -> Result:
-    if isinstance(task.source, Result):
+def _draw_pictures(result: Result) -> None:
+    """Here, in the worker. Each picture keeps its JPEG."""
+    figures = (said.explanation.figure for said in result.predictions if said.explanation)
+    for picture in filter(None, (result.picture, *figures)):
+        _ = picture.jpeg
+
+
+def _score(job: Job, task: Task, pictures: bool) -> tuple[Result, ...]:
+    if isinstance(task.source, tuple):
         return task.source
     try:
-        result = reader(task.source())
-        if pictures and result.picture is not None:
-            figures = (said.explanation and said.explanation.figure for said in result.predictions)
-            _ = [
-                shown.jpeg for shown in (result.picture, *figures) if shown
-            ]  # Drawn here, in the worker, and kept.
+        results = job.results(task.source())
+        for result in results if pictures else ():
+            _draw_pictures(result)
     except (InputError, UsageError) as error:
-        return failed(reader, task.file, task.page, str(error))
+        return failed(job, task.file, task.page, str(error))
     except MemoryError:
         cause = "there is too little memory for this page. Reduce it, or use fewer --jobs"
-        return failed(reader, task.file, task.page, cause)
+        return failed(job, task.file, task.page, cause)
     except Exception as error:  # One page that trips a fault of ours must not cost the other 20,000.
-        return failed(
-            reader, task.file, task.page, f"cogdraw failed on this page ({error!r}). Please report it"
-        )
-    return replace(result, file=task.file, page=task.page, picture=result.picture if pictures else None)
+        return failed(job, task.file, task.page, f"cogdraw failed on this page ({error!r}). Please report it")
+    return tuple(
+        replace(result, file=task.file, page=task.page, picture=result.picture if pictures else None)
+        for result in results
+    )
 
 
-def score_chunk(reader: PageReader, chunk: list[Task], pictures: bool) -> list[Result]:
-    return [_score(reader, task, pictures) for task in chunk]
+def score_chunk(job: Job, chunk: list[Task], pictures: bool) -> list[Result]:
+    return [result for task in chunk for result in _score(job, task, pictures)]

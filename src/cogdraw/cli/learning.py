@@ -110,7 +110,9 @@ def evaluate(
         jobs=jobs,
         overwrite=overwrite,
         progress=say,
-        **options.of_the_scorer(locals()),
+        time=time,
+        tolerances=tolerances,
+        **options.of_pen(axes, time_unit, units_per_mm, rate, ages),
     )
     for tested in evaluation.tested:
         title = (
@@ -176,7 +178,9 @@ def train(
         jobs=jobs,
         overwrite=overwrite,
         progress=say,
-        **options.of_the_scorer(locals()),
+        time=time,
+        tolerances=tolerances,
+        **options.of_pen(axes, time_unit, units_per_mm, rate, ages),
     )
     _show(
         f"{manifest.method}, {manifest.counts['drawings']} drawings, from {manifest.counts['tested_by']}",

@@ -1,11 +1,11 @@
 """The arguments and options that several commands share."""
 
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from cogdraw.core.reporting import REVIEW_BELOW
 from cogdraw.registry import TESTS
 
 Test = Annotated[str, Argument(metavar="TEST", help=f"One of: {', '.join(TESTS)}.")]
@@ -14,6 +14,24 @@ Paths = Annotated[
 ]
 Time = Annotated[str | None, Option(help="Clock: the time asked for.", show_default="11:10")]
 Tolerances = Annotated[Path | None, Option(help="A TOML file of your site's tolerances.")]
+Method = Annotated[
+    str | None, Option(help="Pentagons: detector, or qip for the published areas.", show_default="detector")
+]
+Scales = Annotated[
+    str | None,
+    Option(
+        help="The scales to report, such as moca_clock,shulman. Only these can send a row to review.",
+        show_default="the usual ones",
+    ),
+]
+ReviewBelow = Annotated[
+    float | None,
+    Option(
+        help="A scale that is less likely than this to be right goes to review.",
+        show_default=str(REVIEW_BELOW),
+    ),
+]
+Loops = Annotated[Path | None, Option(help="Handwriting: a second table, with a row for each loop.")]
 Jobs = Annotated[int | None, Option(min=1, help="Cores to read the drawings with.", show_default="all")]
 Model = Annotated[Path | None, Option(help="A folder that `cogdraw train` wrote.")]
 Overwrite = Annotated[
@@ -65,9 +83,8 @@ Ages = Annotated[
 ]
 
 
-def of_the_scorer(given: Mapping[str, Any]) -> dict[str, Any]:
-    """Those of a command's arguments that configure the test."""
-    return {
-        name: given[name]
-        for name in ("time", "tolerances", "axes", "time_unit", "units_per_mm", "rate", "ages")
-    }
+def of_pen(
+    axes: str | None, time_unit: str | None, units_per_mm: float | None, rate: float | None, ages: Path | None
+) -> dict[str, Any]:
+    """The options of pen recordings, by the names that Python knows them by."""
+    return {"axes": axes, "time_unit": time_unit, "units_per_mm": units_per_mm, "rate": rate, "ages": ages}

@@ -10,13 +10,13 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from cogdraw import batch, registry
-from cogdraw.api import reader_for
+from cogdraw import batch
+from cogdraw.api import scoring_for
 from cogdraw.cli import options
 from cogdraw.core.errors import UsageError
 from cogdraw.core.page import MAX_PAGES
 from cogdraw.core.result import Result
-from cogdraw.core.scorer import Reader
+from cogdraw.core.scorer import Scoring
 from cogdraw.inputs.find import find_inputs
 from cogdraw.output import tables, terminal
 
@@ -49,9 +49,9 @@ class _Outputs:
 
 
 def _sinks(
-    stack: ExitStack, to: _Outputs, reader: Reader, files: Sequence[str]
+    stack: ExitStack, to: _Outputs, scorer: Scoring, files: Sequence[str]
 ) -> Iterator[Callable[[Result], object]]:
-    layout = reader.layout
+    layout = scorer.layout
     inputs: list[str | Path] = [*files, *to.other_inputs]
     if to.report is not None:
         from cogdraw.output.report import open_report
@@ -59,15 +59,15 @@ def _sinks(
         yield stack.enter_context(open_report(to.report, layout, to.overwrite))
     if to.out is not None:
         yield stack.enter_context(
-            tables.open_table(to.out, tables.scores_table(reader), inputs, to.overwrite)
+            tables.open_table(to.out, tables.scores_table(scorer), inputs, to.overwrite)
         )
     elif to.study is None:
         yield stack.enter_context(terminal.open_stdout(layout))
     if to.loops is not None:
         if not layout.detail_columns:
-            raise UsageError("--loops is for the handwriting test")
+            raise UsageError(f"--loops is not for the {layout.test} test, which has no loops")
         add = stack.enter_context(
-            tables.open_table(to.loops, tables.details_table(reader), inputs, to.overwrite)
+            tables.open_table(to.loops, tables.details_table(scorer), inputs, to.overwrite)
         )
         yield lambda result: [add(loop) for loop in result.details]
 
@@ -75,13 +75,13 @@ def _sinks(
 def _results(
     stack: ExitStack,
     to: _Outputs,
-    reader: Reader,
+    scorer: Scoring,
     files: Sequence[str],
     pages: Sequence[int],
     cores: batch.Cores,
 ) -> Iterator[Result]:
     if to.study is None:
-        return batch.run(reader, files, cores, pictures=to.report is not None, pages=pages)
+        return batch.run(scorer, files, cores, pictures=to.report is not None, pages=pages, say=terminal.say)
     from cogdraw.study import adding, database, visits
 
     whose = None
@@ -92,7 +92,7 @@ def _results(
     study = stack.enter_context(database.open_study(to.study, create=True))
     return adding.score_into(
         study,
-        reader,
+        scorer,
         files,
         whose,
         cores,
@@ -105,15 +105,15 @@ def _results(
 
 
 def _run(
-    reader: Reader, paths: list[str], to: _Outputs, cores: batch.Cores, pages: Sequence[int] = ()
+    scorer: Scoring, paths: list[str], to: _Outputs, cores: batch.Cores, pages: Sequence[int] = ()
 ) -> None:
-    found = find_inputs(paths, reader.layout.takes_pictures)
+    found = find_inputs(paths, scorer.layout.takes_pictures)
     statuses: Counter[str] = Counter()
     with ExitStack() as stack:
         # Outputs are opened first, so that a bad path is refused before the work and not after it.
-        sinks = list(_sinks(stack, to, reader, found.files))
+        sinks = list(_sinks(stack, to, scorer, found.files))
         for result in terminal.with_progress(
-            _results(stack, to, reader, found.files, pages, cores), len(found.files)
+            _results(stack, to, scorer, found.files, pages, cores), len(found.files)
         ):
             statuses[result.status] += 1
             for sink in sinks:
@@ -129,9 +129,7 @@ def score(
     paths: options.Paths = None,
     out: Annotated[Path | None, Option(help="The table to write: .csv, .xlsx or .jsonl.")] = None,
     report: Annotated[Path | None, Option(help="A folder for an HTML report with the pictures.")] = None,
-    loops: Annotated[
-        Path | None, Option(help="Handwriting: a second table, with a row for each loop.")
-    ] = None,
+    loops: options.Loops = None,
     study: Annotated[Path | None, Option(help="A study file to add to, which is made if it is new.")] = None,
     participants: Annotated[
         Path | None, Option(help="With --study: a table of file, participant and visit.")
@@ -147,10 +145,9 @@ def score(
     ] = None,
     model: options.Model = None,
     time: options.Time = None,
-    method: Annotated[
-        str | None,
-        Option(help="Pentagons: detector, or qip for the published areas.", show_default="detector"),
-    ] = None,
+    scales: options.Scales = None,
+    review_below: options.ReviewBelow = None,
+    method: options.Method = None,
     tolerances: options.Tolerances = None,
     jobs: options.Jobs = None,
     scheduler: Annotated[str | None, Option(metavar="ADDRESS", help="Score on this Dask cluster.")] = None,
@@ -164,12 +161,21 @@ def score(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Score drawings, one row for each page."""
-    reader = reader_for(test, model, method=method, **options.of_the_scorer(locals()))
-    paths = [*(paths or []), *([str(registry.examples_of(test))] if examples else [])]
+    scorer = scoring_for(
+        test,
+        model,
+        scales=scales,
+        review_below=review_below,
+        method=method,
+        time=time,
+        tolerances=tolerances,
+        **options.of_pen(axes, time_unit, units_per_mm, rate, ages),
+    )
+    paths = [*(paths or []), *([str(scorer.test.examples)] if examples else [])]
     if not paths:
         raise UsageError("name the files or folders to score, or try --examples")
     _run(
-        reader,
+        scorer,
         paths,
         _Outputs(
             out,
@@ -212,7 +218,15 @@ def explain(
     from cogdraw.learning.with_model import explainers
 
     _run(
-        explainers(model, reference, label, terminal.say, **options.of_the_scorer(locals())),
+        explainers(
+            model,
+            reference,
+            label,
+            terminal.say,
+            time=time,
+            tolerances=tolerances,
+            **options.of_pen(axes, time_unit, units_per_mm, rate, ages),
+        ),
         paths,
         _Outputs(report=out, overwrite=overwrite),
         batch.Cores(jobs),

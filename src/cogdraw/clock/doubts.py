@@ -10,11 +10,12 @@ from cogdraw.clock.reading.face import before_gaps, roughness_pct
 from cogdraw.clock.reading.measures import Measures
 from cogdraw.clock.reading.parts import Numeral, Parts
 from cogdraw.clock.reading.reader import Reading
-from cogdraw.clock.rubrics import minicog, moca, shulman
-from cogdraw.clock.rubrics.faults import Faults, find_faults, place_name
+from cogdraw.clock.rubrics import SCALES
+from cogdraw.clock.rubrics.faults import ClockFaults, find_faults, place_name
 from cogdraw.clock.time import Time, numerals_apart
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.core.geometry import bearing
+from cogdraw.core.scale import judge
 from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
 from cogdraw.page.ink.separate import Ink
 
@@ -74,8 +75,8 @@ def borderline(parts: Parts, measures: Measures, time: Time, limits: Tolerances)
     strict = find_faults(measures, time, _shifted(limits, -1))
     lenient = find_faults(_with_hidden_tip(parts, measures), time, _shifted(limits, 1))
     reasons: dict[str, None] = {}
-    for rubric in (moca.contour, moca.numbers, moca.hands, minicog.minicog, shulman.shulman):
-        low, high = rubric(strict), rubric(lenient)
+    scales = (*SCALES[1:6], SCALES[0])
+    for low, high in zip(judge(scales, strict), judge(scales, lenient), strict=True):
         if low.points != high.points:
             reasons |= dict.fromkeys(reason for reason in low.reasons if reason not in high.reasons)
     return (f"it is borderline whether {reason}" for reason in reasons)
@@ -88,7 +89,7 @@ def _plainly_a_numeral(mark: Numeral, numerals: Sequence[Numeral]) -> bool:
     return apart and mark.legibility >= _MOSTLY_LEGIBLE
 
 
-def _numerals(reading: Reading, measures: Measures, faults: Faults) -> Iterator[str]:
+def _numerals(reading: Reading, measures: Measures, faults: ClockFaults) -> Iterator[str]:
     numerals = reading.parts.numerals
     if faults.no_ordered_ring:
         yield "the drawing is too disorganised to be read with confidence"
@@ -121,8 +122,8 @@ def _hands(reading: Reading, measures: Measures, time: Time) -> Iterator[str]:
         yield f"the hands overlap at {time}, and one points {place_name(measures.hands.pointing_at[0])}"
 
 
-def of_the_picture(reading: Reading, faults: Faults, ink: Ink) -> Iterator[str]:
-    yield from too_faint(ink, reading.box)
+def of_the_picture(reading: Reading, faults: ClockFaults, ink: Ink) -> Iterator[str]:
+    yield from map(str, too_faint(ink, reading.box))
     face, placement = reading.parts.face, reading.placement
     if face is None:
         return
@@ -134,10 +135,10 @@ def of_the_picture(reading: Reading, faults: Faults, ink: Ink) -> Iterator[str]:
         gaps = before_gaps(face, _GAP_DEG)
         ends = face.outline[np.append(gaps, (gaps + 1) % len(face.outline))]
         if at_the_edge(ink, placement.to_page(ends), 0.04 * abs(placement.unit)):
-            yield CUT_OFF
+            yield str(CUT_OFF)
 
 
-def hard_to_read(reading: Reading, measures: Measures, faults: Faults, time: Time) -> list[str]:
+def hard_to_read(reading: Reading, measures: Measures, faults: ClockFaults, time: Time) -> list[str]:
     doubts = [*_numerals(reading, measures, faults), *_hands(reading, measures, time)]
     if reading.clock_probability < 0.9:
         doubts.insert(0, "this may not be a clock")

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 import numpy as np
 
 from cogdraw.clock.reading.face import before_gaps
-from cogdraw.clock.reading.measures import Measures
-from cogdraw.clock.reading.parts import Face, Numeral
+from cogdraw.clock.reading.measures import Measures, place_of
+from cogdraw.clock.reading.parts import Face
 from cogdraw.clock.reading.reader import Reading
-from cogdraw.clock.rubrics.faults import Faults
-from cogdraw.core.geometry import Points, bearing, heading, signed
+from cogdraw.clock.rubrics.faults import ClockFaults
+from cogdraw.core.geometry import heading
 from cogdraw.core.picture import Dot, Label, Line, Mark, Role, moved
 
 LEGEND = {
@@ -30,18 +30,7 @@ def _face(face: Face, role: Role) -> Iterator[Mark]:
     yield from (Line(closed[gap : gap + 2], role, dashed=True) for gap in gaps)
 
 
-def _missing_place(value: int, ring: list[Numeral], anticlockwise: bool) -> complex:
-    """Between its neighbours, where the person would have put it."""
-    step = -30 if anticlockwise else 30
-    places = np.array([step * numeral.value for numeral in ring])
-    centres: Points = np.array([numeral.centre for numeral in ring])
-    shift = np.interp(step * value, places, signed(bearing(centres) - places), period=360)
-    return complex(
-        np.interp(step * value, places, np.abs(centres), period=360) * heading(step * value + shift)
-    )
-
-
-def _on_dial(reading: Reading, measures: Measures, faults: Faults, doubtful: bool) -> Iterator[Mark]:
+def _on_dial(reading: Reading, measures: Measures, faults: ClockFaults, doubtful: bool) -> Iterator[Mark]:
     parts = reading.parts
     if parts.face is not None:
         yield from _face(parts.face, "wrong" if faults.face_flawed else "outline")
@@ -58,16 +47,16 @@ def _on_dial(reading: Reading, measures: Measures, faults: Faults, doubtful: boo
         # Outward, where it hides the rim and not the hands.
         outward = numeral.centre / max(abs(numeral.centre), 1e-6)
         yield Label(numeral.centre + outward * (radius + 0.05), str(numeral.value), role)
-    ring = [numeral for numeral in parts.numerals if numeral.in_sequence]
-    for value in measures.numerals.missing if not faults.no_ordered_ring and ring else ():
-        place = _missing_place(value, ring, parts.anticlockwise)
+    for value in measures.numerals.missing if not faults.no_ordered_ring else ():
+        if (place := place_of(value, parts)) is None:
+            continue
         taken = any(abs(place - numeral.centre) < numeral.height + 0.08 for numeral in parts.numerals)
         yield Label(place * (0.68 if taken else 1), f"no {value}", "wrong")
     if parts.written_time is not None:
         yield Label(parts.written_time + 0.2j, "time written out", "doubt" if parts.hands else "wrong")
 
 
-def marks(reading: Reading, measures: Measures, faults: Faults, doubtful: bool) -> tuple[Mark, ...]:
+def marks(reading: Reading, measures: Measures, faults: ClockFaults, doubtful: bool) -> tuple[Mark, ...]:
     """In the page's pixels."""
     centre, unit = reading.placement.centre, reading.placement.unit
     return tuple(moved(mark, centre, unit) for mark in _on_dial(reading, measures, faults, doubtful))

@@ -3,28 +3,21 @@
 from dataclasses import dataclass, field
 
 from cogdraw.clock.reading.parts import Parts
+from cogdraw.clock.rubrics import SCALES
 from cogdraw.core.result import NOT_A_COLUMN
-from cogdraw.pen.drawn import Timed
+from cogdraw.drawing.result import DrawingResult
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClockResult(Timed):
+class ClockResult(DrawingResult):
     """The scores, then the measures behind them. `docs/columns.md` defines each."""
 
-    shulman: int | None = None
-    moca_clock: int | None = None
-    moca_contour: int | None = None
-    moca_numbers: int | None = None
-    moca_hands: int | None = None
-    minicog_clock: int | None = None
-    rouleau: int | None = None
+    scales = SCALES
+
     time_asked: str | None = None
     time_shown: str | None = None
     numerals_missing: tuple[int, ...] | None = None
 
-    rouleau_face: int | None = None
-    rouleau_numerals: int | None = None
-    rouleau_hands: int | None = None
     clocks_found: int | None = None
     page_turn_deg: int | None = None
     face: str | None = None

@@ -5,16 +5,12 @@ from dataclasses import replace
 from cogdraw.clock.reading.measures import Measures
 from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.result import ClockResult
-from cogdraw.clock.rubrics import minicog, moca, rouleau, shulman
-from cogdraw.clock.rubrics.faults import Faults, hand_errors, hour_and_minute
+from cogdraw.clock.rubrics import SCALES
+from cogdraw.clock.rubrics.faults import ClockFaults, hand_errors, hour_and_minute
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
-from cogdraw.core.result import Score, rounded
-
-
-def _total(scores: list[Score]) -> int | None:
-    points = [score.points for score in scores if score.points is not None]
-    return sum(points) if len(points) == len(scores) else None
+from cogdraw.core.result import rounded
+from cogdraw.core.scale import judge
 
 
 def _time_shown(hour_at: float, minute_at: float, asked: Time, limits: Tolerances) -> Time:
@@ -44,26 +40,12 @@ def _with_two_hands(
 
 
 def scored_row(
-    parts: Parts, measures: Measures, faults: Faults, time: Time, limits: Tolerances
+    parts: Parts, measures: Measures, faults: ClockFaults, time: Time, limits: Tolerances
 ) -> ClockResult:
-    overall, mini = shulman.shulman(faults), minicog.minicog(faults)
-    moca_points = [moca.contour(faults), moca.numbers(faults), moca.hands(faults)]
-    rouleau_points = [rouleau.face(faults), rouleau.numerals(faults), rouleau.hands(faults)]
     face, numerals, hands = measures.face, measures.numerals, measures.hands
     row = ClockResult(
-        status="ok",
-        scores=(overall, *moca_points, mini, *rouleau_points),
+        every_score=judge(SCALES, faults),
         parts=parts,
-        shulman=overall.points,
-        moca_clock=_total(moca_points),
-        moca_contour=moca_points[0].points,
-        moca_numbers=moca_points[1].points,
-        moca_hands=moca_points[2].points,
-        minicog_clock=mini.points,
-        rouleau=_total(rouleau_points),
-        rouleau_face=rouleau_points[0].points,
-        rouleau_numerals=rouleau_points[1].points,
-        rouleau_hands=rouleau_points[2].points,
         time_asked=str(time),
         face="absent" if face is None else "printed" if faults.face_printed else "drawn",
         face_gap_deg=None if face is None else round(face.largest_gap_deg, 0),

@@ -6,7 +6,7 @@ signs, so one may be added but none removed or rescaled.
 
 from cogdraw.clock.result import ClockResult
 from cogdraw.clock.time import Time, numerals_apart
-from cogdraw.core.scorer import sign
+from cogdraw.core.signs import sign
 
 
 def _error(at: float | None, belongs_at: float) -> float | None:

@@ -44,6 +44,9 @@ class Time:
         return self.minute / 5
 
 
+USUAL_TIME = Time(11, 10)
+
+
 def numerals_apart(one: float, other: float) -> float:
     """Of two places on the dial, the shorter way round."""
     return abs((one - other + 6) % 12 - 6)

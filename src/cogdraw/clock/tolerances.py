@@ -6,9 +6,11 @@ in percent of the face's radius; a hand's error is in numerals, each 30 degrees 
 
 from dataclasses import dataclass
 
+from cogdraw.core.tolerances import SiteTolerances
+
 
 @dataclass(frozen=True)
-class Tolerances:
+class Tolerances(SiteTolerances):
     #: A wider gap leaves the face open.
     face_gap_deg: float = 30
     #: Longest over shortest axis, and distance from an ellipse, beyond which distortion is more than minor.

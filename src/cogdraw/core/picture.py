@@ -111,8 +111,10 @@ def _draw(canvas: Pixels, mark: Line | Dot, path: Points) -> None:
         cv2.polylines(canvas, pieces, False, colour, 2, cv2.LINE_AA, 4)
 
 
-class Shown(ABC):
+class Illustration(ABC):
     """Drawn when first asked for, so a result costs nothing for a picture that nobody looks at."""
+
+    _jpeg: bytes | None = None
 
     @abstractmethod
     def image(self) -> Image.Image: ...
@@ -122,7 +124,7 @@ class Shown(ABC):
     def wide(self) -> bool:
         """Whether it needs the whole width of a page."""
 
-    def without_marks(self) -> "Shown":
+    def without_marks(self) -> "Illustration":
         """For a rater who must not see what the machine found."""
         return self
 
@@ -131,9 +133,11 @@ class Shown(ABC):
         self.image().save(buffer, kind, quality=80)
         return buffer.getvalue()
 
-    @cached_property
+    @property
     def jpeg(self) -> bytes:
-        return self._encoded("JPEG")
+        if self._jpeg is None:
+            self._jpeg = self._encoded("JPEG")
+        return self._jpeg
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the picture in the format that the suffix names."""
@@ -143,7 +147,7 @@ class Shown(ABC):
         return self._encoded("PNG")
 
 
-class Picture(Shown):
+class Picture(Illustration):
     """A drawing, in one or more panels.
 
     Only what lies around each of `drawings` is shown, since the rest of the page may bear a name.
@@ -194,8 +198,7 @@ class Picture(Shown):
     def _showing(self, panels: Sequence[Panel]) -> "Picture":
         _ = self._background  # Worked out first, so that both pictures share it.
         other = copy.copy(self)
-        vars(other).pop("jpeg", None)
-        other._panels = panels
+        other._panels, other._jpeg = panels, None
         return other
 
     @cached_property

@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from cogdraw.core.doubt import Doubt
 from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Floats, Points
 
@@ -44,7 +45,7 @@ class Recording:
     #: Above 0 where an eraser is on the paper, and NaN if its size is unknown. Those points are not `down`.
     eraser_radius: Floats | None = None
     #: What the file leaves open, in sentences.
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     #: When the instruction appeared, and when this attempt was given up, on the clock of `time`.
     instructed_at: float | None = None
     abandoned_at: float | None = None

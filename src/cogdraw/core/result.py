@@ -1,16 +1,18 @@
-"""What every test gives for a page."""
+"""What every test gives for a drawing."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import TYPE_CHECKING, Literal, Protocol, TypeVar
+from typing import ClassVar, Literal, Protocol
 
+from cogdraw.core.doubt import Doubt
+from cogdraw.core.fault import Faults
+from cogdraw.core.picture import Illustration
+from cogdraw.core.prediction import Prediction
+from cogdraw.core.scale import Scale, Score, total
 from cogdraw.version import __version__
 
-if TYPE_CHECKING:
-    from cogdraw.core.picture import Heat, Shown
-
-Status = Literal["ok", "review", "error"]
+Status = Literal["ok", "review", "absent", "error"]
 Cell = str | int | float | None
 #: Field metadata for what a result carries beyond its row.
 NOT_A_COLUMN = {"column": False}
@@ -23,39 +25,7 @@ class HasRow(Protocol):
 
 
 @dataclass(frozen=True)
-class Score:
-    """Points on one scale, with the reason for each one lost. `points` is None if it cannot be scored."""
-
-    scale: str
-    points: int | None
-    out_of: int
-    reasons: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Explanation:
-    #: Each measure's push towards a higher class, in log odds; or where a picture model looked.
-    contributions: tuple[tuple[str, float], ...] = ()
-    heat: "Heat | None" = None
-    #: A figure of the model's own making, and the values behind it.
-    figure: "Shown | None" = None
-    values: Sequence[object] = ()
-
-
-@dataclass(frozen=True)
-class Prediction:
-    """What one trained model says of a page."""
-
-    model: str
-    label: int | str
-    probability: float
-    #: For each of the model's classes, in order.
-    probabilities: tuple[float, ...]
-    explanation: Explanation | None = None
-
-
-@dataclass(frozen=True)
-class Kept:
+class EncodedSheet:
     """A page or a recording as a study stores it, and its picture without marks."""
 
     kind: str
@@ -65,41 +35,90 @@ class Kept:
     plain: bytes | None
 
 
-def cell(value: Cell | tuple[int, ...]) -> Cell:
-    """A list of numbers is separated by spaces."""
+def cell(value: Cell | tuple[int | str, ...]) -> Cell:
+    """A list is separated by spaces."""
     return (" ".join(map(str, value)) or None) if isinstance(value, tuple) else value
 
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """One page's row. A value that was not measured is None, never 0."""
+    """One drawing's row. A value that was not measured is None, never 0.
+
+    A test's subclass names its `scales`, each of which is then a column and an attribute, and has a
+    field for each of its measures.
+    """
+
+    scales: ClassVar[tuple[Scale, ...]] = ()
 
     file: str = ""
     page: int = 1
-    status: Status
+    status: Status = "ok"
     #: Why the row needs review or could not be read, then the faults in the drawing.
     message: str = ""
+    #: The scales that a person should check, and the probability that all that are reported are right.
+    doubtful: tuple[str, ...] = ()
+    confidence: float | None = None
     version: str = __version__
     model: str = ""
     prediction: int | str | None = field(default=None, metadata=NOT_A_COLUMN)
     probability: float | None = field(default=None, metadata=NOT_A_COLUMN)
     predictions: tuple[Prediction, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
-    scores: tuple[Score, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
-    #: Why a person should look, the gravest reason first.
-    doubts: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
-    picture: "Shown | None" = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
-    kept: Kept | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
+    #: On every scale that has a rule, reported or not.
+    every_score: tuple[Score, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    #: The columns of the scales that the run left out.
+    unreported: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    #: All that may be wrong, however unlikely; and of those, the reasons for review, gravest first.
+    every_doubt: tuple[Doubt, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    doubts: tuple[Doubt, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    #: What the user should know, though it needs no review.
+    notes: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    picture: Illustration | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
+    encoded: EncodedSheet | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
 
     @classmethod
     @cache
-    def columns(cls) -> tuple[str, ...]:
+    def field_columns(cls) -> tuple[str, ...]:
         ordered = sorted(fields(cls), key=lambda f: f.metadata.get("last", False))
         return tuple(f.name for f in ordered if f.metadata.get("column", True))
+
+    @classmethod
+    @cache
+    def columns(cls, unreported: tuple[str, ...] = ()) -> tuple[str, ...]:
+        """Those of every test, then the scales, then the measures."""
+        shared = len(Result.field_columns())
+        scales = (s.column for s in cls.scales if s.column not in unreported and s.vouched_by is None)
+        return (*cls.field_columns()[:shared], *scales, *cls.field_columns()[shared:])
+
+    @property
+    def scores(self) -> tuple[Score, ...]:
+        """On the scales that are reported. Totals are left out, since their parts have the reasons."""
+        return tuple(score for score in self.every_score if score.scale.column not in self.unreported)
+
+    def score(self, column: str) -> Score | None:
+        """On one scale, which may be a total or unreported. None if nothing was scored."""
+        scale = next((scale for scale in self.scales if scale.column == column), None)
+        if scale is None:
+            return None
+        found = [score for score in self.every_score if score.scale.column in scale.columns]
+        if not found:
+            return None
+        return total(scale, found) if scale.parts else found[0]
+
+    def __getattr__(self, column: str) -> int | None:
+        if not any(scale.column == column for scale in self.scales):
+            raise AttributeError(f"{type(self).__name__} has no column called {column!r}")
+        score = None if column in self.unreported else self.score(column)
+        return None if score is None else score.points
+
+    @property
+    def faults(self) -> Faults:
+        """Each fault that cost a reported point, once."""
+        return tuple({fault.key: fault for score in self.scores for fault in score.faults}.values())
 
     @property
     def measured(self) -> bool:
         """Whether there was something on the page for a model to predict from."""
-        return bool(self.scores)
+        return bool(self.every_score)
 
     @property
     def details(self) -> Sequence[HasRow]:
@@ -108,7 +127,7 @@ class Result:
 
     def row(self, columns: Sequence[str] = ()) -> dict[str, Cell]:
         """The columns as a table holds them."""
-        columns = columns or self.columns() + MODEL_COLUMNS * bool(self.predictions)
+        columns = columns or self.columns(self.unreported) + (MODEL_COLUMNS if self.predictions else ())
         return {name: cell(getattr(self, name)) for name in columns}
 
     def _repr_png_(self) -> bytes | None:
@@ -117,19 +136,3 @@ class Result:
 
 def rounded(measure: float | None, digits: int) -> float | None:
     return None if measure is None else round(float(measure), digits)
-
-
-def message_of(doubts: tuple[str, ...], scores: tuple[Score, ...]) -> str:
-    """The doubts, then each fault once."""
-    faults = dict.fromkeys(reason for score in scores for reason in score.reasons)
-    return ". ".join(part for part in (doubts and f"Check: {'; '.join(doubts)}", "; ".join(faults)) if part)
-
-
-_Result = TypeVar("_Result", bound=Result)
-
-
-def concluded(row: _Result, model: str, doubts: Sequence[str], picture: "Shown | None" = None) -> _Result:
-    """The row with its status and message: any doubt sends it to review."""
-    status: Status = "review" if doubts else "ok"
-    message = message_of(tuple(doubts), row.scores)
-    return replace(row, status=status, message=message, model=model, doubts=tuple(doubts), picture=picture)

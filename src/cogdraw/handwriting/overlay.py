@@ -5,7 +5,7 @@ import numpy as np
 from PIL import Image, ImageDraw
 
 from cogdraw.core.geometry import Box, xy
-from cogdraw.core.picture import COLOURS, Shown, font
+from cogdraw.core.picture import COLOURS, Illustration, font
 from cogdraw.handwriting.reading.kinematics import Writing
 
 LEGEND = {"wrong": "stop"}
@@ -19,7 +19,7 @@ _SPEED_COLOURS = cv2.applyColorMap(np.linspace([0], [235], _LEVELS).astype(np.ui
 _NUMBERED = 40
 
 
-class WritingPicture(Shown):
+class WritingPicture(Illustration):
     """Ligatures, and whatever else is not a loop, are grey."""
 
     def __init__(self, writing: Writing, timed: bool, units_per_mm: float | None) -> None:

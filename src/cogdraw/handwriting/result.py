@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 
 from cogdraw.core.result import NOT_A_COLUMN, Cell, Result
+from cogdraw.core.scale import Scale
 from cogdraw.handwriting.reading.kinematics import Writing
 
 
@@ -71,6 +72,9 @@ class _Recorded(Result):
 
 @dataclass(frozen=True, kw_only=True)
 class HandwritingResult(LoopMeasures, _Recorded):
+    #: The test gives no score, so a person says only whether its measures can be used.
+    scales = (Scale("usable", "Usable", (0, 1), vouched_by="loops"),)
+
     parts: Writing | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
     #: The length of each lift of the pen, and each of `LoopMeasures` and `stops` for every loop.
     lifts_s: tuple[float, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)

@@ -71,7 +71,6 @@ def measured_row(
         )
         whole["height_trend_pct_per_loop"] = rounded(writing.size_trend_pct, 2)
     return HandwritingResult(
-        status="ok",
         loops=len(writing),
         sampling_hz=rounded(strokes.sampling_hz, 1),
         axes=axes,

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from cogdraw.core.geometry import Floats
 from cogdraw.core.recording import Recording
-from cogdraw.registry import examples_of
+from cogdraw.handwriting.declaration import HANDWRITING
 from cogdraw.simulation import pen
 
 UNITS_PER_MM = 200
@@ -112,7 +112,7 @@ def main() -> None:
     for name, hand in hands.items():
         save_svc(
             write_rows(np.random.default_rng(0), hand, rows=2).recording,
-            examples_of("handwriting") / f"{name}.svc",
+            HANDWRITING.examples / f"{name}.svc",
         )
 
 

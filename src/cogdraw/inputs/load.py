@@ -6,13 +6,10 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from cogdraw.core.errors import InputError
-from cogdraw.core.page import MAX_PAGES, Page
-from cogdraw.core.recording import Recording
+from cogdraw.core.page import MAX_PAGES
+from cogdraw.core.sheet import Sheet
 from cogdraw.page.formats import raster
 from cogdraw.pen.formats import load as pen
-
-#: What a test is given: a page of a picture, or a pen recording.
-Sheet = Page | Recording
 
 SUFFIXES = frozenset(
     {".png", ".jpg", ".jpeg", ".jpe", ".jfif", ".mpo", ".webp", ".bmp", ".gif", ".tif", ".tiff"}

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Literal
 
 from cogdraw.batch.tasks import PageOf, Task
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.sheet import Sheet
 from cogdraw.study.sheets import StoredSheet
 
 Label = int | str

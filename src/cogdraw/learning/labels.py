@@ -177,7 +177,15 @@ def load_dataset(
     if any(raters):
         raise UsageError(f"--rater and --against are for a study, and {data} is not one")
     dataset = (
-        _from_table(tables[0], columns, scorer.label_columns)
+        _from_table(
+            tables[0],
+            columns,
+            [
+                name
+                for main in list(scorer.test.judged.values())[:1]
+                for name in (main.column, *main.label_names)
+            ],
+        )
         if tables
         else (otherwise and otherwise(data)) or _from_folders(data)
     )

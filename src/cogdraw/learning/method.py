@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any, Generic, Protocol, TypeVar
 
 from cogdraw.core.geometry import Floats
-from cogdraw.core.result import Explanation, Result
+from cogdraw.core.prediction import Explanation
+from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.sheet import Sheet
 from cogdraw.learning.dataset import Dataset, Label
 from cogdraw.learning.samples import Progress, Samples, Viewpoint
 from cogdraw.learning.splits import USUAL

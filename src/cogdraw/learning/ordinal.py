@@ -16,9 +16,10 @@ from scipy.special import expit
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats, Indices
-from cogdraw.core.result import Explanation, Result
+from cogdraw.core.prediction import Explanation
+from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.sheet import Sheet
 from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import folds, rarest
@@ -82,18 +83,19 @@ def load(weights: bytes, details: dict[str, Any], scorer: Scorer) -> Ordinal:
 
 def _steps(scorer: Scorer, scale: str) -> list[str]:
     """A sign for each step down the rubric, since raters do not find its steps equal."""
-    return [f"{scale} below {points}" for points in range(scorer.scales[scale], 0, -1)]
+    return [f"{scale} below {points}" for points in range(scorer.test.scale(scale).out_of, 0, -1)]
 
 
 def _signs(scorer: Scorer, scale: str, names: Sequence[str], results: Sequence[Result]) -> Floats:
     rows = []
     for result in results:
-        points = getattr(result, scale)
+        score = result.score(scale)
+        points = None if score is None else score.points
         # An unscored drawing has lost every point, and one whose total is only withheld, none.
         lost = (
-            scorer.scales[scale] - points
+            scorer.test.scale(scale).out_of - points
             if points is not None
-            else scorer.scales[scale] * (not result.scores)
+            else scorer.test.scale(scale).out_of * (not result.measured)
         )
         found = {name: float(lost > step) for step, name in enumerate(_steps(scorer, scale))} | scorer.signs(
             result

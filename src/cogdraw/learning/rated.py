@@ -7,8 +7,7 @@ from cogdraw.core.scorer import Scorer
 from cogdraw.learning.dataset import Dataset, Item
 from cogdraw.study.database import open_study
 from cogdraw.study.drawings import Drawing, every_drawing
-from cogdraw.study.export import final_scales
-from cogdraw.study.final import finals
+from cogdraw.study.final import by_people, final_scales
 from cogdraw.study.sheets import StoredSheet
 
 
@@ -17,7 +16,8 @@ def _human(drawing: Drawing, scorer: Scorer, scale: str, rater: str | None) -> i
     ratings = [
         rating for rating in drawing.ratings if rater is None or rating.rater.casefold() == rater.casefold()
     ]
-    return finals(list(scorer.rated), {"status": "review"}, ratings)[scale].score
+    score = by_people(scorer.test.scale(scale), ratings)
+    return None if score is None else score.points
 
 
 def from_study(
@@ -25,7 +25,7 @@ def from_study(
 ) -> Dataset:
     """With `against`, only the drawings that this second rater has rated too."""
     test, asked = scorer.layout.test, scorer.layout.settings.get("time")
-    scales = final_scales(test)
+    scales = [scale.column for scale in final_scales(scorer.test)]
     scale = next((name for name in scales if label is None or f"_{label}_" in f"_{name}_"), None)
     if scale is None:
         raise UsageError(f"a study has no ratings called {label}. Choose from: {', '.join(scales)}")

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache
+from pkgutil import resolve_name
 from typing import Any, Protocol
 
 import numpy as np
@@ -16,8 +17,9 @@ from cogdraw.core.content import digest_of
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.core.geometry import Indices
 from cogdraw.core.result import NOT_A_COLUMN, Result
-from cogdraw.core.scorer import Reader
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.scorer import Scoring
+from cogdraw.core.sheet import Sheet
+from cogdraw.core.test import Test
 from cogdraw.learning.dataset import Dataset, Item, Label, in_order
 
 Progress = Callable[[str], None]
@@ -107,17 +109,22 @@ class _Viewed(Result):
 class _Viewer:
     """Takes the views in the worker, while the page is at hand."""
 
-    scorer: Reader
+    scorer: Scoring
     views: tuple[Viewpoint, ...]
-    model = ""
-    result_type = _Viewed
 
-    def __call__(self, sheet: Sheet) -> Result:
-        result = self.scorer(sheet)
-        if not self.scorer.layout.takes_pictures and not result.measured:
+    def failed(self, cause: str) -> Result:
+        return self.scorer.failed(cause)
+
+    def results(self, sheet: Sheet) -> tuple[Result]:
+        result = self.scorer.results(sheet)[0]
+        if not self.scorer.test.takes_pictures and not result.measured:
             raise InputError(result.message)
         views = {view: view.of(sheet, result) for view in self.views}
-        return _Viewed(status=result.status, read=replace(result, picture=None), views=views)
+        return (_Viewed(status=result.status, read=replace(result, picture=None), views=views),)
+
+
+def audit_of(test: Test) -> Audit | None:
+    return None if test.audit is None else resolve_name(test.audit)()
 
 
 def _groups(samples: Sequence[Sample], joined: Sequence[tuple[int, int]] = ()) -> Indices:
@@ -136,7 +143,7 @@ def _groups(samples: Sequence[Sample], joined: Sequence[tuple[int, int]] = ()) -
 
 def read_samples(
     dataset: Dataset,
-    scorer: Reader,
+    scorer: Scoring,
     views: Iterable[Viewpoint | None],
     jobs: int | None,
     progress: Progress,
@@ -167,6 +174,8 @@ def read_samples(
     if not samples:
         raise UsageError("none of the labelled drawings could be read")
     notes = list(dataset.notes)
+    for _ in scorer.watched((sample.result for sample in samples), notes.append):
+        pass
     if copies := sum(count - 1 for count in Counter(s.fingerprint for s in samples).values()):
         notes.append(
             f"Copies of another file, each kept on the same side of every split as its twin: {copies}."

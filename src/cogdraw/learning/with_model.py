@@ -1,16 +1,19 @@
 """`--model`: a test's scorer, with trained models' predictions beside the rubric's columns."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from cogdraw.core.doubt import Doubt
 from cogdraw.core.errors import UsageError
 from cogdraw.core.picture import Panel, Picture
-from cogdraw.core.result import MODEL_COLUMNS, Prediction, Result, concluded
-from cogdraw.core.scorer import Layout, Scorer
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.prediction import Prediction
+from cogdraw.core.result import MODEL_COLUMNS, Result
+from cogdraw.core.scorer import Layout, Say, Scorer
+from cogdraw.core.sheet import Sheet
+from cogdraw.core.test import Test
 from cogdraw.learning.choosing import method_named
 from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes
@@ -72,8 +75,8 @@ class WithModels:
     explaining: bool
 
     @property
-    def result_type(self) -> type[Result]:
-        return self.scorer.result_type
+    def test(self) -> Test:
+        return self.scorer.test
 
     @property
     def model(self) -> str:
@@ -102,8 +105,16 @@ class WithModels:
             saved.folder.resolve().name, label, probability, tuple(probabilities.tolist()), explanation
         )
 
-    def __call__(self, sheet: Sheet) -> Result:
-        result = self.scorer(sheet)
+    def failed(self, cause: str) -> Result:
+        return replace(self.scorer.failed(cause), model=self.model)
+
+    def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
+        return self.scorer.watched(results, say)
+
+    def results(self, sheet: Sheet) -> tuple[Result, ...]:
+        return tuple(self._predicted(sheet, result) for result in self.scorer.results(sheet))
+
+    def _predicted(self, sheet: Sheet, result: Result) -> Result:
         if not result.measured:  # With no drawing, there is nothing to predict from.
             return replace(result, model=self.model)
         unfit = {doubt: None for saved in self.saved for doubt in saved.doubts(self.scorer, result)}
@@ -116,13 +127,27 @@ class WithModels:
         ]
         if heat and isinstance(picture, Picture):
             picture = picture.beside(heat)
-        unsure = [f"the model is unsure of its prediction ({first.probability:.0%})"] * (
-            first.probability < UNSURE
-        )
+        doubts = [Doubt("model-unfit", "{what}", doubt, scales=("prediction",)) for doubt in unfit]
+        if first.probability < UNSURE:
+            wording = "the model is unsure of its prediction ({what})"
+            doubts.append(
+                Doubt(
+                    "model-unsure",
+                    wording,
+                    f"{first.probability:.0%}",
+                    1 - first.probability,
+                    scales=("prediction",),
+                )
+            )
         result = replace(
-            result, prediction=first.label, probability=round(first.probability, 4), predictions=predictions
+            result,
+            model=self.model,
+            prediction=first.label,
+            probability=round(first.probability, 4),
+            predictions=predictions,
+            picture=picture,
         )
-        return concluded(result, self.model, [*result.doubts, *unfit, *unsure], picture)
+        return self.scorer.reporting.concluded(result, doubts)
 
 
 def with_models(test: str | None, folders: Sequence[str | os.PathLike[str]], **options: Any) -> WithModels:

@@ -32,7 +32,7 @@ _OURS = b'<meta name="generator" content="cogdraw'
 _PAGE_NAME = re.compile(r"index\.html|page-\d+\.html")
 _TITLE = re.compile(rb"<title>cogdraw: ([^<]*)</title>")
 _SOME_RESULTS = re.compile(rb'class="badge (ok|review)">[1-9]')
-_STATUS_ORDER = {"review": 0, "error": 1, "ok": 2}
+_STATUS_ORDER = {"review": 0, "error": 1, "ok": 2, "absent": 3}
 
 _templates = Environment(
     loader=PackageLoader("cogdraw.output"),
@@ -100,7 +100,8 @@ def render(template: str, layout: Layout, **values: object) -> bytes:
 
 def card(result: Result, verdict: str = "") -> str:
     """One drawing's part of a page."""
-    measures = {k: v for k, v in result.row().items() if v is not None and k not in Result.columns()}
+    scored = {*Result.columns(), *(score.scale.column for score in result.scores)}
+    measures = {k: v for k, v in result.row().items() if v is not None and k not in scored}
     values = {
         "result": result,
         "measures": measures,
@@ -121,7 +122,7 @@ def open_report(
         had_results = index in stale and _SOME_RESULTS.search(index.read_bytes()) is not None
         # Cards wait on disk until their order is known, so memory does not grow with the pictures.
         spool = stack.enter_context(tempfile.TemporaryFile(dir=folder))
-        places: list[tuple[int, int, int, int]] = []
+        places: list[tuple[int, float, int, int]] = []
         statuses: Counter[str] = Counter()
 
         def add(result: Result) -> None:
@@ -133,7 +134,7 @@ def open_report(
                 places.append(
                     (
                         _STATUS_ORDER[result.status],
-                        -len(result.doubts),
+                        result.confidence or 0,
                         start,
                         spool.write(card(result).encode()),
                     )

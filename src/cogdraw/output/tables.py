@@ -11,7 +11,7 @@ from typing import IO
 
 from cogdraw.core.errors import OutputError, UsageError
 from cogdraw.core.result import MODEL_COLUMNS, Cell, HasRow, Result
-from cogdraw.core.scorer import Reader
+from cogdraw.core.scorer import Scoring
 from cogdraw.output.atomic import replacing
 from cogdraw.output.earlier import TableKind, check_table, nothing_to_replace_it, refuse_to_destroy
 from cogdraw.output.scratch import scratch_folder
@@ -78,16 +78,16 @@ def _xlsx_rows(file: IO[bytes], columns: Sequence[str]) -> Iterator[Sink]:
 _WRITERS = {".csv": csv_rows, ".xlsx": _xlsx_rows, ".jsonl": _jsonl_rows}
 
 
-def scores_table(reader: Reader) -> TableKind:
-    every = (*reader.result_type.columns(), *MODEL_COLUMNS)
+def scores_table(scorer: Scoring) -> TableKind:
+    every = (*scorer.test.result_type.columns(), *MODEL_COLUMNS)
     return TableKind(
-        f"a table of {reader.layout.test} scores", reader.layout.columns, Result.columns(), every
+        f"a table of {scorer.layout.test} scores", scorer.layout.columns, Result.columns(), every
     )
 
 
-def details_table(reader: Reader) -> TableKind:
-    columns = reader.layout.detail_columns
-    return TableKind(f"a table of {reader.layout.test} details", columns, columns[:4])
+def details_table(scorer: Scoring) -> TableKind:
+    columns = scorer.layout.detail_columns
+    return TableKind(f"a table of {scorer.layout.test} details", columns, columns[:4])
 
 
 @contextmanager

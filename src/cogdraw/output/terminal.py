@@ -17,6 +17,7 @@ from cogdraw.output.tables import csv_rows
 
 _LOG_EVERY_S = 10
 _ROWS_AT_A_TIME = 200
+_STYLES = {"ok": None, "review": "yellow", "absent": "dim", "error": "red"}
 #: What a shell reports for a program whose reader, such as `head`, has stopped reading.
 _BROKEN_PIPE_STATUS = 141
 
@@ -89,7 +90,7 @@ def open_stdout(layout: Layout) -> Iterator[Callable[[Result], object]]:
             cells = (
                 Text("" if cell is None else printable(str(cell))) for cell in result.row(columns).values()
             )
-            table.add_row(*cells, style={"ok": None, "review": "yellow", "error": "red"}[result.status])
+            table.add_row(*cells, style=_STYLES[result.status])
         Console().print(table)
         waiting.clear()
 
@@ -128,6 +129,8 @@ def with_progress(results: Iterable[Result], files: int) -> Iterator[Result]:
 def summarise(statuses: Counter[str], passed_over: int, written: list[Path | None]) -> None:
     total = statuses.total()
     counts = f"{statuses['ok']:,} ok, {statuses['review']:,} to review, {statuses['error']:,} unreadable"
+    if statuses["absent"]:
+        counts += f", {statuses['absent']:,} without the test"
     others = f" Passed over {passed_over:,} other file{'s' * (passed_over != 1)}." if passed_over else ""
     say(f"{total:,} page{'s' * (total != 1)}: {counts}.{others}")
     for path in filter(None, written):

@@ -1,61 +1,58 @@
-"""A recording of a clock or of pentagons, as the page that the picture tests read."""
+"""A recorded drawing as the page that the picture tests read, with the way back to its strokes."""
 
-from dataclasses import dataclass, field, replace
-from typing import TypeVar
+from dataclasses import dataclass
+from functools import cached_property
 
 import cv2
 import numpy as np
 
-from cogdraw.core.geometry import Box, xy
+from cogdraw.core.geometry import Box, Points, sixteenths
 from cogdraw.core.page import Page
 from cogdraw.core.recording import Recording
-from cogdraw.core.result import Result
 from cogdraw.pen.strokes import PenOptions, Strokes, on_axes
 
 _SIDE_PX, _MARGIN_PX = 900, 40
-#: A lift at least this long is a pause.
-PAUSE_S = 1.0
 
 
-@dataclass(frozen=True, kw_only=True)
-class Timed(Result):
-    """A picture test's columns for a pen recording."""
+@dataclass(frozen=True, eq=False)
+class Drawn:
+    strokes: Strokes
+    #: Lines that were on the sheet before the pen touched it, in the file's coordinates.
+    printed: tuple[Points, ...]
+    #: Which of the file's coordinates point right and up, and whether that is known or only tried.
+    axes: str
+    axes_known: bool
+    #: The point in the middle of the page, with y down, and the side of a pixel. Both are in the file's unit.
+    centre: complex
+    units_per_px: float
+    units_per_mm: float | None
 
-    drawing_time_s: float | None = field(default=None, metadata={"last": True})
-    pen_down_time_s: float | None = field(default=None, metadata={"last": True})
-    pen_lifts: int | None = field(default=None, metadata={"last": True})
-    pauses: int | None = field(default=None, metadata={"last": True})
-    longest_pause_s: float | None = field(default=None, metadata={"last": True})
+    @classmethod
+    def of(cls, recording: Recording, strokes: Strokes, axes: str, options: PenOptions) -> "Drawn":
+        box = Box(0, 0, 0, 0)
+        if len(strokes.points):
+            box = Box.around(on_axes(np.concatenate((strokes.points, *recording.printed)), axes).conj())
+        return cls(
+            strokes,
+            recording.printed,
+            axes,
+            bool(options.axes or recording.axes),
+            box.centre,
+            (box.side or 1) / (_SIDE_PX - 2 * _MARGIN_PX),
+            options.units_per_mm or recording.units_per_mm,
+        )
 
+    def to_page(self, in_file: Points) -> Points:
+        """Where points of the recording lie on the page, in its pixels."""
+        offsets = (on_axes(in_file, self.axes).conj() - self.centre) / self.units_per_px
+        return np.asarray(offsets + complex(_SIDE_PX, _SIDE_PX) / 2)
 
-_Timed = TypeVar("_Timed", bound=Timed)
-
-
-def as_page(recording: Recording, strokes: Strokes, axes: str, options: PenOptions) -> Page:
-    grey = np.full((_SIDE_PX, _SIDE_PX), 255, np.uint8)
-    if not len(strokes.points):
-        return Page(grey)
-    lines = [on_axes(line, axes).conj() for line in (*strokes.each, *recording.printed)]
-    box = Box.around(np.concatenate(lines))
-    unit = (box.side or 1) / (_SIDE_PX - 2 * _MARGIN_PX)
-    placed = [((xy((line - box.centre) / unit) + _SIDE_PX / 2 - 0.5) * 16).astype(np.int32) for line in lines]
-    cv2.polylines(grey, placed, False, 0, 3, cv2.LINE_AA, 4)
-    per_mm = options.units_per_mm or recording.units_per_mm
-    return Page(grey, unit**2, unit / per_mm if per_mm else None)
-
-
-def timed(row: _Timed, strokes: Strokes) -> _Timed:
-    """With no sure time, the drawing is still scored, and these columns stay empty."""
-    if not len(strokes.points):
-        return row
-    lifts = strokes.lifts_s
-    row = replace(row, pen_lifts=len(lifts))
-    if strokes.sampling_hz is None or strokes.doubts:
-        return replace(row, message=". ".join(filter(None, (row.message, "; ".join(strokes.doubts)))))
-    return replace(
-        row,
-        drawing_time_s=round(float(strokes.seconds[-1]), 2),
-        pen_down_time_s=round(float(strokes.seconds[-1] - lifts.sum()), 2),
-        pauses=int((lifts >= PAUSE_S).sum()),
-        longest_pause_s=round(float(lifts.max(initial=0)), 2),
-    )
+    @cached_property
+    def page(self) -> Page:
+        grey = np.full((_SIDE_PX, _SIDE_PX), 255, np.uint8)
+        if not len(self.strokes.points):
+            return Page(grey)
+        lines = [sixteenths(self.to_page(line)) for line in (*self.strokes.each, *self.printed)]
+        cv2.polylines(grey, lines, False, 0, 3, cv2.LINE_AA, 4)
+        unit = self.units_per_px
+        return Page(grey, unit**2, unit / self.units_per_mm if self.units_per_mm else None)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from cogdraw.core.doubt import Doubt
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.core.geometry import Floats, Points
 from cogdraw.core.recording import TIME_UNITS_S, Recording
@@ -71,7 +72,7 @@ class Strokes:
     bounds: NDArray[np.int_]
     #: None if the file has no time, and `seconds` is only nominal.
     sampling_hz: float | None
-    doubts: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
     #: The length of the path that the tablet followed in the air, between the first stroke and the last.
     air_length: float
     #: Seconds from the instruction to `seconds[0]`, and to "Start again". None where the file does not say.
@@ -86,6 +87,11 @@ class Strokes:
     def as_drawn(self) -> "Strokes":
         """All that the pen did, which is what is timed. An erased stroke was no pause."""
         return self.before_erasing or self
+
+    @property
+    def doubts_of_time(self) -> tuple[Doubt, ...]:
+        """Those that leave the ink as it is."""
+        return tuple(doubt for doubt in self.doubts if doubt.code.startswith("time-"))
 
     @property
     def restarts(self) -> int | None:
@@ -126,13 +132,17 @@ def _rising(steps: Floats, step: float) -> Floats:
 
 def _untimed(
     count: int, options: PenOptions, lack: str, other_cure: str = ""
-) -> tuple[Floats, float | None, list[str]]:
+) -> tuple[Floats, float | None, list[Doubt]]:
     cure = f"Give --rate if the points are evenly spaced{other_cure}"
-    doubts = [] if options.rate else [f"{lack}, so nothing was measured that needs time. {cure}"]
+    doubts = (
+        []
+        if options.rate
+        else [Doubt("time-missing", "{what}, so nothing was measured that needs time. " + cure, lack)]
+    )
     return np.arange(count) / (options.rate or _NOMINAL_HZ), options.rate, doubts
 
 
-def _clock(recording: Recording, options: PenOptions) -> tuple[Floats, float | None, list[str]]:
+def _clock(recording: Recording, options: PenOptions) -> tuple[Floats, float | None, list[Doubt]]:
     count = len(recording.points)
     steps = np.zeros(1) if recording.time is None or count < 2 else np.diff(recording.time)
     counter = bool((steps == 1).all()) and not (options.time_unit or recording.time_unit_s)
@@ -153,7 +163,11 @@ def _clock(recording: Recording, options: PenOptions) -> tuple[Floats, float | N
         )
     if not options.time_unit and not _SLOWEST_HZ <= 1 / (step * unit_s) <= _FASTEST_HZ:
         doubts.append(
-            f"the unit of time is unclear: a step of {step:.3g} was taken as {1 / (step * unit_s):.3g} Hz. Give --time-unit"
+            Doubt(
+                "time-unit",
+                "the unit of time is unclear: {what}. Give --time-unit",
+                f"a step of {step:.3g} was taken as {1 / (step * unit_s):.3g} Hz",
+            )
         )
     return _rising(steps, step) * unit_s, 1 / (step * unit_s), doubts
 
@@ -220,7 +234,10 @@ def strokes_of(recording: Recording, options: PenOptions) -> Strokes:
     recording = _without_dropouts(recording, seconds, hz or _NOMINAL_HZ)
     if recording.eraser_radius is not None and np.isnan(recording.eraser_radius).any():
         doubts.append(
-            "an eraser was used whose size the file does not give. Check what is left of the drawing"
+            Doubt(
+                "eraser",
+                "an eraser was used whose size the file does not give. Check what is left of the drawing",
+            )
         )
     earlier = None
     if recording.earlier is not None:

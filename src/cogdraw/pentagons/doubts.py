@@ -29,11 +29,11 @@ _ON_A_LINE = 0.06
 def of_the_page(parts: Parts, ink: Ink, limits: Tolerances) -> Iterator[str]:
     """Whether this is the right drawing to score. Reading it again would not settle these."""
     copy = parts.copy
-    yield from too_faint(ink, Box.around(copy.points))
+    yield from map(str, too_faint(ink, Box.around(copy.points)))
     if rubric.pass_probability(copy, limits) < limits.pass_probability and at_the_edge(
         ink, copy.points, 0.02 * copy.side_px
     ):
-        yield CUT_OFF
+        yield str(CUT_OFF)
     if looks_printed(copy.figures, limits):
         yield "the figure looks machine-printed, so it may be the model and not a copy"
     if parts.other_attempts:

@@ -3,15 +3,17 @@
 from dataclasses import dataclass, field
 
 from cogdraw.core.result import NOT_A_COLUMN
-from cogdraw.pen.drawn import Timed
+from cogdraw.drawing.result import DrawingResult
 from cogdraw.pentagons.reading.parts import Parts
+from cogdraw.pentagons.rubrics.mmse import MMSE
 
 
 @dataclass(frozen=True, kw_only=True)
-class PentagonsResult(Timed):
+class PentagonsResult(DrawingResult):
     """The score, the areas, then the other measures. `docs/columns.md` defines each."""
 
-    mmse_pentagons: int | None = None
+    scales = (MMSE,)
+
     pass_probability: float | None = None
     angles: int | None = None
     overlap_sides: int | None = None

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from cogdraw.core.page import Page
 from cogdraw.core.result import rounded
+from cogdraw.core.scale import judge
 from cogdraw.pentagons.reading import measures
 from cogdraw.pentagons.reading.parts import Attempt, Parts
 from cogdraw.pentagons.result import PentagonsResult
@@ -38,12 +39,9 @@ def _with_model(row: PentagonsResult, copy: Attempt, model: Attempt) -> Pentagon
 
 def scored_row(parts: Parts, page: Page, overshoot_pct: float, limits: Tolerances) -> PentagonsResult:
     copy = parts.copy
-    score = rubric.mmse(copy, limits)
     row = PentagonsResult(
-        status="ok",
-        scores=(score,),
+        every_score=judge(PentagonsResult.scales, rubric.find_faults(copy, limits)),
         parts=parts,
-        mmse_pentagons=score.points,
         pass_probability=round(rubric.pass_probability(copy, limits), 4),
         angles=sum(figure.sides for figure in copy.figures),
         overlap_sides=0 if len(copy.figures) == 1 else None,

@@ -4,7 +4,7 @@ Each is 0 for a flawless copy and about 1 where a rater would begin to mind. Sav
 signs, so one may be added but none removed or rescaled.
 """
 
-from cogdraw.core.scorer import sign
+from cogdraw.core.signs import sign
 from cogdraw.pentagons.result import PentagonsResult
 
 

@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 
+from cogdraw.core.tolerances import SiteTolerances
+
 
 @dataclass(frozen=True)
-class Tolerances:
+class Tolerances(SiteTolerances):
     #: A break in a line up to this share of a side is forgiven.
     gap_pct: float = 22
     #: The copy passes from this probability up.

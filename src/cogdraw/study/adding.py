@@ -11,15 +11,15 @@ from PIL import Image
 
 from cogdraw import batch
 from cogdraw.core.content import digest_of
-from cogdraw.core.picture import Shown
+from cogdraw.core.picture import Illustration
 from cogdraw.core.result import Result
-from cogdraw.core.scorer import Reader
+from cogdraw.core.scorer import Scoring
 from cogdraw.output.tables import encodable
 from cogdraw.study import changes, drawings, owners
 from cogdraw.study.database import Study, changing
 from cogdraw.study.identity import Identity, before_moving, find, follow_move, note_current
 from cogdraw.study.removal import was_removed
-from cogdraw.study.sheets import Keeping
+from cogdraw.study.sheets import Encoding
 from cogdraw.study.visits import Visits
 
 #: Results are saved this often, in short transactions, so that the page is never kept waiting.
@@ -32,9 +32,9 @@ _NOTICES = {
 }
 
 
-class _StoredPicture(Shown):
+class _StoredPicture(Illustration):
     def __init__(self, jpeg: bytes) -> None:
-        self.jpeg = jpeg
+        self._jpeg = jpeg
 
     def image(self) -> Image.Image:
         return Image.open(io.BytesIO(self.jpeg))
@@ -46,7 +46,7 @@ class _StoredPicture(Shown):
 
 def score_into(
     study: Study,
-    reader: Reader,
+    scorer: Scoring,
     files: Sequence[str],
     visits: Visits | None,
     cores: batch.Cores,
@@ -60,21 +60,28 @@ def score_into(
 
     With `corrects`, `visits` replaces the participants and visits that the study has, as it does for a renamed file.
     """
-    layout = reader.layout
+    layout = scorer.layout
     content = lru_cache(4096)(digest_of)
 
     def identity(file: str, page: int) -> Identity:
         return Identity(layout.test, encodable(str(Path(file).resolve())), page, content(file))
 
-    def stored(file: str, page: int) -> Result | None:
+    def stored(file: str, page: int) -> tuple[Result, ...]:
         known = find(study, before_moving(study, identity(file, page), content))
         if known is None or not changes.is_current(known, layout):
-            return None
+            return ()
         evidence = drawings.picture(study, known.id, "evidence") if pictures else None
-        picture = _StoredPicture(evidence[0]) if evidence else None
-        return reader.result_type(
-            file=file, page=page, scores=known.scores, doubts=known.doubts, picture=picture, **known.fields
+        scales = {scale.column for scale in scorer.test.scales}
+        result = scorer.test.result_type(
+            file=file,
+            page=page,
+            every_score=known.scores,
+            unreported=tuple(scales - known.fields.keys()),
+            doubts=known.doubts,
+            picture=_StoredPicture(evidence[0]) if evidence else None,
+            **{name: value for name, value in known.fields.items() if name not in scales},
         )
+        return (result,)
 
     def owner(file: str, page: int) -> owners.Owner:
         return (visits and visits(file, page)) or (None, None)
@@ -100,7 +107,7 @@ def score_into(
     outcomes: dict[str, list[str]] = defaultdict(list)
     save()  # Nothing yet, but a study that cannot be written is refused before the work.
     saved_at = time.monotonic()
-    for result in batch.run(Keeping(reader), files, cores, True, None if afresh else stored, pages):
+    for result in batch.run(Encoding(scorer), files, cores, True, None if afresh else stored, pages, say):
         unsaved.append(result)
         if len(unsaved) >= _SAVE_EVERY or time.monotonic() - saved_at > _SAVE_EVERY_S:
             save()

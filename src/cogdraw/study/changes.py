@@ -8,8 +8,10 @@ from cogdraw.core.errors import UsageError
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Layout
 from cogdraw.output.tables import encodable
+from cogdraw.registry import declared
+from cogdraw.study import reasons
 from cogdraw.study.database import Study, changing, now
-from cogdraw.study.drawings import Drawing, drawing, rated_scales
+from cogdraw.study.drawings import Drawing, drawing
 from cogdraw.study.final import state_of
 from cogdraw.study.identity import Identity, find
 from cogdraw.study.owners import clean_name
@@ -42,7 +44,7 @@ def _refresh(study: Study, number: int) -> None:
     found = existing(study, number)
     study.execute(
         "UPDATE drawing SET state = ?, doubts = ? WHERE id = ?",
-        [state_of(found.finals), len(found.doubts), number],
+        [state_of(found.finals), round(1000 * (1 - (found.fields.get("confidence") or 0))), number],
     )
 
 
@@ -69,7 +71,6 @@ def add_score(study: Study, identity: Identity, result: Result, layout: Layout) 
     else:
         number = known.id
     fields = {name: getattr(result, name) for name in layout.columns if name not in ("file", "page")}
-    reasons = {"scores": [astuple(score) for score in result.scores], "doubts": result.doubts}
     study.execute(
         "INSERT INTO score (drawing, scored_at, version, model, settings, status, columns, reasons) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
         [
@@ -80,11 +81,11 @@ def add_score(study: Study, identity: Identity, result: Result, layout: Layout) 
             settings_of(layout),
             result.status,
             json.dumps(fields),
-            json.dumps(reasons),
+            reasons.encoded(result),
         ],
     )
     study.execute("DELETE FROM picture WHERE drawing = ?", [number])
-    if (kept := result.kept) is not None:
+    if (kept := result.encoded) is not None:
         sheet = [number, kept.kind, kept.file_px_per_px, kept.mm_per_px, kept.data]
         study.execute("INSERT OR IGNORE INTO sheet VALUES (?, ?, ?, ?, ?)", sheet)
         if result.picture is not None:
@@ -110,7 +111,7 @@ def rate(
         )
     with changing(study):
         found = existing(study, number)
-        scales = rated_scales(found.test)
+        scales = {scale.column: scale.allowed for scale in declared(found.test).rated}
         if found.state == "error":
             raise UsageError("this file could not be read, so there is nothing to rate")
         for scale, score in scores.items():

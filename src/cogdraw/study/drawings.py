@@ -4,13 +4,15 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, Literal
 
-from cogdraw.core.result import Cell, Score, cell
-from cogdraw.registry import scorer_for
+from cogdraw.core.doubt import Doubt
+from cogdraw.core.result import Cell, cell
+from cogdraw.core.scale import Score, Source
+from cogdraw.registry import declared
+from cogdraw.study import reasons
 from cogdraw.study.database import Study
-from cogdraw.study.final import Final, Rating, State, finals
+from cogdraw.study.final import Rating, State, finals
 
 Scope = Literal["review", "disputed", "all"]
 #: Read at a time, so that a long export never keeps a writer waiting.
@@ -34,7 +36,7 @@ class Drawing:
     #: The latest machine score: its result's fields, its reasons, and the options that it was made with.
     fields: dict[str, Any]
     scores: tuple[Score, ...]
-    doubts: tuple[str, ...]
+    doubts: tuple[Doubt, ...]
     settings: str
     scored_at: str
     ratings: tuple[Rating, ...]
@@ -47,14 +49,34 @@ class Drawing:
         }
 
     @property
-    def finals(self) -> dict[str, Final]:
-        return finals(list(rated_scales(self.test)), self.columns, self.ratings)
+    def suggested(self) -> dict[str, Score]:
+        """The machine's score on each scale that it reported and that a person rates."""
+        fields, found = self.fields, {}
+        for scale in declared(self.test).rated:
+            if (column := scale.vouched_by or scale.column) not in fields:
+                continue
+            points = fields[column]
+            if scale.vouched_by:
+                points = 1 if points else None
+            # Version 0.1.0 doubted every scale or none.
+            doubtful = (
+                scale.column in fields["doubtful"] if "doubtful" in fields else fields["status"] == "review"
+            )
+            source: Source = "error" if fields["status"] == "error" else "machine"
+            found[scale.column] = Score(scale, points, source=source, doubtful=doubtful)
+        return found
 
+    @property
+    def finals(self) -> dict[str, Score]:
+        return finals(declared(self.test), self.suggested, self.ratings)
 
-@cache
-def rated_scales(test: str) -> dict[str, tuple[int, ...]]:
-    """What a person rates in this test, and the scores that they may give."""
-    return scorer_for(test).rated
+    @property
+    def upheld(self) -> bool:
+        """Whether its measures are data: the machine was sure, or a person agreed with what it saw."""
+        found, suggested = self.finals, self.suggested
+        settled = all(found[column].source in ("machine", "human", "settled") for column in suggested)
+        agreed = all(found[column].points == score.points for column, score in suggested.items())
+        return settled and agreed and any(score.points is not None for score in suggested.values())
 
 
 def drawings_where(study: Study, condition: str, values: Sequence[object] = ()) -> list[Drawing]:
@@ -64,7 +86,7 @@ def drawings_where(study: Study, condition: str, values: Sequence[object] = ()) 
         f"JOIN score s ON s.id = (SELECT max(id) FROM score WHERE drawing = d.id) WHERE {condition}",
         values,
     ).fetchall()
-    ratings = defaultdict(list)
+    ratings, tests = defaultdict(list), {row["id"]: declared(row["test"]) for row in rows}
     for r in study.execute(
         "SELECT * FROM rating LEFT JOIN withdrawal ON rating = id WHERE drawing IN (SELECT value FROM json_each(?)) ORDER BY id",
         [json.dumps([row["id"] for row in rows])],
@@ -75,7 +97,10 @@ def drawings_where(study: Study, condition: str, values: Sequence[object] = ()) 
                 r["id"],
                 r["rater"],
                 r["rated_at"],
-                json.loads(r["scores"]),
+                {
+                    name: Score(tests[r["drawing"]].scale(name), points, source="human")
+                    for name, points in json.loads(r["scores"]).items()
+                },
                 r["note"],
                 *flags,
                 r["withdrawn_at"],
@@ -97,7 +122,7 @@ def drawings_where(study: Study, condition: str, values: Sequence[object] = ()) 
     )
     found = []
     for row in rows:
-        reasons = json.loads(row["reasons"])
+        scores, doubts = reasons.decoded(row["reasons"], tests[row["id"]])
         found.append(
             Drawing(
                 **{name: row[name] for name in plain},
@@ -106,11 +131,8 @@ def drawings_where(study: Study, condition: str, values: Sequence[object] = ()) 
                     name: tuple(v) if isinstance(v, list) else v
                     for name, v in json.loads(row["columns"]).items()
                 },
-                scores=tuple(
-                    Score(scale, points, out_of, tuple(why))
-                    for scale, points, out_of, why in reasons["scores"]
-                ),
-                doubts=tuple(reasons["doubts"]),
+                scores=scores,
+                doubts=doubts,
                 ratings=tuple(ratings[row["id"]]),
             )
         )

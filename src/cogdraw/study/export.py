@@ -8,10 +8,10 @@ from cogdraw.core.errors import UsageError
 from cogdraw.core.result import MODEL_COLUMNS, Cell
 from cogdraw.output.earlier import TableKind
 from cogdraw.output.tables import open_table
-from cogdraw.registry import scorer_for
+from cogdraw.registry import declared
 from cogdraw.study.database import Study
-from cogdraw.study.drawings import Drawing, every_drawing, rated_scales, tests_in
-from cogdraw.study.final import finals, standing
+from cogdraw.study.drawings import Drawing, every_drawing, tests_in
+from cogdraw.study.final import final_scales, standing
 
 _OWN = ("drawing", "test", "participant", "visit", "final_score", "final_source")
 
@@ -24,10 +24,6 @@ class _Row:
         return {name: self.cells.get(name) for name in columns}
 
 
-def final_scales(test: str) -> list[str]:
-    return list(finals(list(rated_scales(test)), {"status": "error"}, ()))
-
-
 def cells_of(drawing: Drawing) -> dict[str, Cell]:
     found = drawing.finals
     main = next(iter(found.values()))
@@ -35,12 +31,12 @@ def cells_of(drawing: Drawing) -> dict[str, Cell]:
     cells = dict(
         zip(
             _OWN,
-            (drawing.id, drawing.test, drawing.participant, drawing.visit, main.score, main.source),
+            (drawing.id, drawing.test, drawing.participant, drawing.visit, main.points, main.source),
             strict=True,
         )
     )
     for scale, final in found.items():
-        cells |= {f"final_{scale}": final.score, f"final_{scale}_source": final.source}
+        cells |= {f"final_{scale}": final.points, f"final_{scale}_source": final.source}
     return (
         drawing.columns
         | cells
@@ -64,9 +60,12 @@ def chosen_tests(study: Study, test: str | None) -> list[str]:
 def export_table(study: Study, study_path: Path, out: Path, test: str | None, overwrite: bool = False) -> int:
     """Returns the number of rows. A study of several tests gives the columns of them all."""
     tests = chosen_tests(study, test)
-    usual = [name for one in tests for name in scorer_for(one).layout.columns]
+    usual = [name for one in tests for name in declared(one).result_type.columns()]
     final = [
-        f"final_{scale}{part}" for one in tests for scale in final_scales(one) for part in ("", "_source")
+        f"final_{scale.column}{part}"
+        for one in tests
+        for scale in final_scales(declared(one))
+        for part in ("", "_source")
     ]
     columns = list(
         dict.fromkeys(
@@ -84,7 +83,7 @@ def export_table(study: Study, study_path: Path, out: Path, test: str | None, ov
             ]
         )
     )
-    optional = [name for one in tests for name in scorer_for(one).result_type.columns()]
+    optional = [name for one in tests for name in declared(one).result_type.columns()]
     kind = TableKind(f"an export of {' and '.join(tests)} drawings", columns, _OWN, optional)
     count = 0
     with open_table(out, kind, [study_path], overwrite) as add:

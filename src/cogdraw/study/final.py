@@ -1,17 +1,13 @@
-"""The final score: the human one if there is one, else the machine's if it was sure."""
+"""The final score: the human one if there is one, else the machine's on each scale that is not doubtful."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from cogdraw.core.result import Cell
+from cogdraw.core.scale import Scale, Score, total
+from cogdraw.core.test import Test
 
-Source = Literal["machine", "human", "settled", "disputed", "unreviewed", "error"]
 State = Literal["ok", "review", "rated", "disputed", "error"]
-#: Totals are not rated. They follow from their parts.
-TOTALS = {"moca_clock": ("moca_contour", "moca_numbers", "moca_hands")}
-#: A total's source is the first of these among its parts'.
-_GRAVEST_FIRST: tuple[Source, ...] = ("error", "disputed", "unreviewed", "settled", "human", "machine")
 
 
 @dataclass(frozen=True)
@@ -19,8 +15,8 @@ class Rating:
     id: int
     rater: str
     rated_at: str
-    #: The scales that were rated. None says that there is nothing to score on that scale.
-    scores: dict[str, int | None]
+    #: By column, the scales that were rated. No points says that there is nothing to score on that scale.
+    scores: dict[str, Score]
     note: str
     #: Whether the machine's score was hidden, and whether this settles a disagreement.
     blind: bool
@@ -28,16 +24,9 @@ class Rating:
     withdrawn_at: str | None
 
 
-@dataclass(frozen=True)
-class Final:
-    score: int | None
-    source: Source
-
-
-def suggested(scale: str, columns: Mapping[str, Cell]) -> int | None:
-    """The machine's score. A test with no score of its own is rated for whether its measures are usable."""
-    score = 1 if scale == "usable" and columns.get("loops") else columns.get(scale)
-    return score if isinstance(score, int) else None
+def final_scales(test: Test) -> list[Scale]:
+    """Those that a person rates, and the totals that follow from them."""
+    return [scale for scale in test.scales if scale.rated or scale.parts]
 
 
 def standing(ratings: Sequence[Rating], scale: str) -> list[Rating]:
@@ -46,40 +35,43 @@ def standing(ratings: Sequence[Rating], scale: str) -> list[Rating]:
     return sorted(latest.values(), key=lambda rating: rating.id)
 
 
-def _final(scale: str, columns: Mapping[str, Cell], ratings: Sequence[Rating]) -> Final:
-    if said := standing(ratings, scale):
-        if len({rating.scores[scale] for rating in said}) == 1:
-            return Final(said[0].scores[scale], "human")
-        # A settlement covers what was said before it. Someone who disagrees later opens the question again.
-        last = max((index for index, rating in enumerate(said) if rating.settles), default=None)
-        if last is not None and len({rating.scores[scale] for rating in said[last:]}) == 1:
-            return Final(said[last].scores[scale], "settled")
-        return Final(None, "disputed")
-    if columns["status"] == "ok":
-        return Final(suggested(scale, columns), "machine")
-    return Final(None, "unreviewed" if columns["status"] == "review" else "error")
+def by_people(scale: Scale, ratings: Sequence[Rating]) -> Score | None:
+    """What the raters agreed on or settled, or that they disagree. None if nobody has rated it."""
+    if not scale.rated:
+        parts = [by_people(part, ratings) or Score(part, None, source="unreviewed") for part in scale.parts]
+        return total(scale, parts)
+    said = standing(ratings, scale.column)
+    points = [rating.scores[scale.column].points for rating in said]
+    if len(set(points)) <= 1:
+        return said[0].scores[scale.column] if said else None
+    # A settlement covers what was said before it. Someone who disagrees later opens the question again.
+    last = max((index for index, rating in enumerate(said) if rating.settles), default=None)
+    if last is not None and len(set(points[last:])) == 1:
+        return Score(scale, points[last], source="settled")
+    return Score(scale, None, source="disputed")
 
 
-def finals(scales: Sequence[str], columns: Mapping[str, Cell], ratings: Sequence[Rating]) -> dict[str, Final]:
-    found = {scale: _final(scale, columns, ratings) for scale in scales}
-    for total, names in TOTALS.items():
-        if parts := [found[name] for name in names if name in found]:
-            scores = [part.score for part in parts if part.score is not None]
-            source = min((part.source for part in parts), key=_GRAVEST_FIRST.index)
-            found[total] = Final(sum(scores) if len(scores) == len(parts) else None, source)
-    return found
+def finals(test: Test, suggested: Mapping[str, Score], ratings: Sequence[Rating]) -> dict[str, Score]:
+    """On each scale that the machine reported or a person rated, in the test's order."""
+    found: dict[str, Score] = {}
+    for scale in test.rated:
+        machine = suggested.get(scale.column)
+        if machine is not None and machine.doubtful:
+            machine = Score(scale, None, source="unreviewed")
+        if final := (by_people(scale, ratings) if ratings else None) or machine:
+            found[scale.column] = final
+    for scale in final_scales(test):
+        if not scale.rated and all(part.column in found for part in scale.parts):
+            found[scale.column] = total(scale, [found[part.column] for part in scale.parts])
+    return {scale.column: found[scale.column] for scale in test.scales if scale.column in found}
 
 
-def state_of(found: Mapping[str, Final]) -> State:
+def state_of(found: Mapping[str, Score]) -> State:
     sources = {final.source for final in found.values()}
     if "disputed" in sources:
         return "disputed"
-    return (
-        "rated"
-        if sources & {"human", "settled"}
-        else "review"
-        if "unreviewed" in sources
-        else "error"
-        if "error" in sources
-        else "ok"
-    )
+    if sources & {"human", "settled"}:
+        return "rated"
+    if "unreviewed" in sources:
+        return "review"
+    return "error" if "error" in sources else "ok"

@@ -10,15 +10,20 @@ import zipfile
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.result import Cell
+from cogdraw.core.scale import Scale
+from cogdraw.core.test import Test
 from cogdraw.output.atomic import replacing
 from cogdraw.output.earlier import TableKind, check_table, reading_as, refuse_to_destroy, would_be_lost
 from cogdraw.output.tables import write_csv_row
+from cogdraw.registry import declared
 from cogdraw.study.database import Study
-from cogdraw.study.drawings import Drawing, every_drawing, rated_scales
-from cogdraw.study.export import chosen_tests, final_scales
+from cogdraw.study.drawings import Drawing, every_drawing
+from cogdraw.study.export import chosen_tests
+from cogdraw.study.final import final_scales
 
 _DICTIONARY = (
     "Variable / Field Name|Form Name|Section Header|Field Type|Field Label|Choices, Calculations, OR Slider Labels|Field Note|"
@@ -36,23 +41,6 @@ _STATES = {
 }
 _UNSCORABLE = (6, "A person found nothing to score: any score here is out of date", 2)
 _REPLACED = (7, "Replaced by a later scan: any score here is out of date", 0)
-#: REDCap advises names of at most 26 characters.
-_PREFIXES = {"clock": "cdc", "pentagons": "cdp", "handwriting": "cdh"}
-_MEASURES = {
-    "clock": (),
-    "pentagons": ("total_area_mm2", "intersection_pct", "balance_pct", "area_of_model_pct"),
-    "handwriting": (
-        "loops",
-        "height_mm",
-        "loop_duration_s",
-        "velocity_peaks",
-        "normalised_jerk",
-        "stops",
-        "in_air_s",
-    ),
-}
-#: The scale that says whether a test's measures mean anything.
-_MEASURES_NEED = {"pentagons": "mmse_pentagons", "handwriting": "usable"}
 
 
 @dataclass(frozen=True)
@@ -63,31 +51,49 @@ class Exported:
     instruments: list[Path]
 
 
-def _fields(test: str) -> dict[str, tuple[str, str, str]]:
-    """For each field: its type, its choices and its validation."""
+class _Field(NamedTuple):
+    label: str
+    kind: str = "text"
+    choices: str = ""
+    validation: str = ""
+
+
+def _name(test: Test, field: str | Scale) -> str:
+    return f"{test.redcap_prefix}_{field if isinstance(field, str) else field.redcap_name or field.column}"
+
+
+def _fields(test: Test) -> dict[str, _Field]:
     states = " | ".join(f"{code}, {label}" for code, label, _ in (*_STATES.values(), _UNSCORABLE, _REPLACED))
-    fields = {"visit": ("text", "", ""), "drawing": ("text", "", "integer"), "status": ("radio", states, "")}
+    fields: dict[str | Scale, _Field] = {
+        "visit": _Field("Visit"),
+        "drawing": _Field("Drawing", validation="integer"),
+        "status": _Field("Status", "radio", states),
+    }
     for scale in final_scales(test):
-        allowed = rated_scales(test).get(scale)
+        choices = " | ".join(f"{points}, {points}" for points in scale.allowed)
         fields[scale] = (
-            ("dropdown", " | ".join(f"{n}, {n}" for n in allowed), "") if allowed else ("text", "", "integer")
+            _Field(scale.title, "dropdown", choices)
+            if scale.rated
+            else _Field(scale.title, validation="integer")
         )
-    return fields | dict.fromkeys(_MEASURES[test], ("text", "", "number")) | {"version": ("text", "", "")}
+    fields |= {m.column: _Field(m.title, validation="number") for m in test.measures if m.redcap}
+    fields["version"] = _Field("Version")
+    return {_name(test, key): field for key, field in fields.items()}
 
 
-def _instrument(test: str) -> bytes:
+def _instrument(test: Test) -> bytes:
     table, content, header = io.BytesIO(), io.BytesIO(), _DICTIONARY.split("|")
     write_csv_row(table, header)
-    for name, (kind, choices, validation) in _fields(test).items():
+    for name, field in _fields(test).items():
         cells = [
-            f"{_PREFIXES[test]}_{name}",
-            f"cogdraw_{test}",
+            name,
+            f"cogdraw_{test.name}",
             "",
-            kind,
-            name.replace("_", " ").capitalize(),
-            choices,
+            field.kind,
+            field.label,
+            field.choices,
             "",
-            validation,
+            field.validation,
         ]
         write_csv_row(table, cells + [""] * (len(header) - len(cells)))
     with zipfile.ZipFile(content, "w") as archive:
@@ -95,45 +101,39 @@ def _instrument(test: str) -> bytes:
     return content.getvalue()
 
 
-def _check_instrument(path: Path, test: str) -> None:
+def _check_instrument(path: Path, test: Test) -> None:
     """Refuse anything at `path` but this test's instrument, with no field that someone else has added."""
     if not path.exists():
         return
     with reading_as(path, "an instrument"), zipfile.ZipFile(path) as archive:
         parts, table = archive.namelist(), archive.read("instrument.csv").decode("utf-8-sig")
         fields = {row[0] for row in list(csv.reader(io.StringIO(table)))[1:] if row}
-    if len(parts) > 1 or not fields <= {f"{_PREFIXES[test]}_{name}" for name in _fields(test)}:
+    if len(parts) > 1 or not fields <= _fields(test).keys():
         raise would_be_lost(path, "is not an instrument as cogdraw wrote it")
 
 
 def _cells(drawing: Drawing) -> dict[str, Cell]:
-    found, columns, test = drawing.finals, drawing.columns, drawing.test
+    found, columns, test = drawing.finals, drawing.columns, declared(drawing.test)
     sources = {final.source for final in found.values()}
-    unscorable = drawing.state == "rated" and all(final.score is None for final in found.values())
+    unscorable = drawing.state == "rated" and all(final.points is None for final in found.values())
     code, _, complete = (
         _REPLACED if drawing.replaced_by else _UNSCORABLE if unscorable else _STATES[drawing.state]
     )
     if complete == 2 and not sources <= {"human", "settled"}:  # A person has seen only some of the scales.
         complete = 0 if "unreviewed" in sources else 1
-    # Measures are data only if the machine was sure, or a person agreed with what it saw.
-    judged = found.get(_MEASURES_NEED.get(test, ""))
-    trusted = (
-        judged is not None
-        and judged.score is not None
-        and judged.score == columns.get(_MEASURES_NEED[test], 1)
-    )
-    values: dict[str, Cell] = {
+    values: dict[str | Scale, Cell] = {
         "visit": drawing.visit,
         "drawing": drawing.id,
         "status": code,
         "version": f"{columns['version']} {columns['model']}",
     }
     if not drawing.replaced_by:
-        values |= {scale: final.score for scale, final in found.items()}
-        values |= {name: columns.get(name) for name in _MEASURES[test] if trusted}
+        values |= {final.scale: final.points for final in found.values()}
+        if drawing.upheld:
+            values |= {m.column: columns.get(m.column) for m in test.measures if m.redcap}
     # The status is never blank: REDCap keeps the old value under a blank, so only the status can say that it is stale.
-    return {f"{_PREFIXES[test]}_{name}": value for name, value in values.items()} | {
-        f"cogdraw_{test}_complete": complete
+    return {_name(test, key): value for key, value in values.items()} | {
+        f"cogdraw_{test.name}_complete": complete
     }
 
 
@@ -161,11 +161,7 @@ def export_redcap(
         "redcap_repeat_instrument",
         "redcap_repeat_instance",
     ]
-    columns = [
-        name
-        for one in tests
-        for name in (*(f"{_PREFIXES[one]}_{field}" for field in _fields(one)), f"cogdraw_{one}_complete")
-    ]
+    columns = [name for one in tests for name in (*_fields(declared(one)), f"cogdraw_{one}_complete")]
     rows = left_out = 0
     for path in (out, *instruments):
         refuse_to_destroy(path, [study_path])
@@ -173,7 +169,7 @@ def export_redcap(
         name = f"a REDCap import of {' and '.join(tests)} drawings"
         check_table(out, TableKind(name, keys + columns, keys[-2:], ("record_id", "redcap_event_name")))
         for one, path in zip(tests, instruments, strict=True):
-            _check_instrument(path, one)
+            _check_instrument(path, declared(one))
     with ExitStack() as files:
         table = files.enter_context(replacing(out))
         write_csv_row(table, keys + columns)
@@ -197,5 +193,5 @@ def export_redcap(
                 "no drawing has a participant, and REDCap needs one. Score them again with --pattern or --participants"
             )
         for one, path in zip(tests, instruments, strict=True):
-            files.enter_context(replacing(path)).write(_instrument(one))
+            files.enter_context(replacing(path)).write(_instrument(declared(one)))
     return Exported(rows, left_out, instruments)

@@ -1,5 +1,6 @@
 """What a study keeps of a page, so that it can be reviewed, scored again and trained on without the file."""
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -7,9 +8,10 @@ import cv2
 import numpy as np
 
 from cogdraw.core.page import Page
-from cogdraw.core.result import Kept, Result
-from cogdraw.core.scorer import Layout, Reader
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.result import EncodedSheet, Result
+from cogdraw.core.scorer import Layout, Say, Scoring
+from cogdraw.core.sheet import Sheet
+from cogdraw.core.test import Test
 from cogdraw.pen.formats.load import parse_recording
 from cogdraw.study.database import open_study
 
@@ -17,10 +19,10 @@ from cogdraw.study.database import open_study
 _CLEAN = 0.6
 
 
-def _kept(sheet: Sheet, result: Result) -> Kept:
+def _encoded(sheet: Sheet, result: Result) -> EncodedSheet:
     plain = None if result.picture is None else result.picture.without_marks().jpeg
     if not isinstance(sheet, Page):
-        return Kept(sheet.kind, sheet.content, None, None, plain)
+        return EncodedSheet(sheet.kind, sheet.content, None, None, plain)
     sample = sheet.grey[::8, ::8]
     clean = np.bincount(sample.ravel()).max() > _CLEAN * sample.size
     _, data = (
@@ -28,32 +30,35 @@ def _kept(sheet: Sheet, result: Result) -> Kept:
         if clean
         else cv2.imencode(".jpg", sheet.grey, (cv2.IMWRITE_JPEG_QUALITY, 92))
     )
-    return Kept(
+    return EncodedSheet(
         "image/png" if clean else "image/jpeg", data.tobytes(), sheet.file_px_per_px, sheet.mm_per_px, plain
     )
 
 
 @dataclass(frozen=True)
-class Keeping:
-    """A reader whose results carry what the study keeps, encoded in the worker."""
+class Encoding:
+    """A scorer whose results carry what the study keeps, encoded in the worker."""
 
-    reader: Reader
-
-    @property
-    def result_type(self) -> type[Result]:
-        return self.reader.result_type
+    scorer: Scoring
 
     @property
-    def model(self) -> str:
-        return self.reader.model
+    def test(self) -> Test:
+        return self.scorer.test
 
     @property
     def layout(self) -> Layout:
-        return self.reader.layout
+        return self.scorer.layout
 
-    def __call__(self, sheet: Sheet) -> Result:
-        result = self.reader(sheet)
-        return replace(result, kept=_kept(sheet, result))
+    def results(self, sheet: Sheet) -> tuple[Result, ...]:
+        return tuple(
+            replace(result, encoded=_encoded(sheet, result)) for result in self.scorer.results(sheet)
+        )
+
+    def failed(self, cause: str) -> Result:
+        return self.scorer.failed(cause)
+
+    def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
+        return self.scorer.watched(results, say)
 
 
 @dataclass(frozen=True)

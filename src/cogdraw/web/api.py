@@ -8,10 +8,10 @@ import segno
 from fastapi import APIRouter, Body, HTTPException, Query, Response
 from fastapi import Path as InPath
 
-from cogdraw.clock.time import Time
-from cogdraw.core.scorer import Reader
+from cogdraw.core.errors import UsageError
+from cogdraw.core.scorer import Scoring
 from cogdraw.output.scratch import scratch_folder
-from cogdraw.registry import TESTS
+from cogdraw.registry import TESTS, declared
 from cogdraw.study import changes, drawings, invitations, owners, removal
 from cogdraw.study.database import Study, changing, open_study
 from cogdraw.study.export import export_table
@@ -19,8 +19,8 @@ from cogdraw.version import __version__
 from cogdraw.web import shapes
 from cogdraw.web.intake import take_in
 
-#: Gives a test's reader, for the time asked if it is the clock.
-Readers = Callable[[str, str | None], Reader]
+#: Gives a test's scorer, for the time asked if the test takes one.
+Scorers = Callable[[str, str | None], Scoring]
 Number = Annotated[int, InPath(ge=1, lt=2**63)]
 Upload = Annotated[bytes, Body(media_type="application/octet-stream")]
 
@@ -32,7 +32,7 @@ def _shown(study: Study, number: int, blind: bool = False) -> shapes.Drawing:
     return shapes.Drawing.of(study, found, blind)
 
 
-def drawing_routes(path: Path, readers: Readers) -> APIRouter:
+def drawing_routes(path: Path, scorers: Scorers) -> APIRouter:
     router = APIRouter(tags=["drawings"])
 
     @router.post("/drawings", status_code=201)
@@ -46,7 +46,7 @@ def drawing_routes(path: Path, readers: Readers) -> APIRouter:
     ) -> list[shapes.Drawing]:
         """Score a picture, a PDF or a recording, sent as the body. Sending it again adds nothing."""
         with open_study(path) as study:
-            numbers = take_in(study, readers(test, time), content, f"upload:{name}", name, participant, visit)
+            numbers = take_in(study, scorers(test, time), content, f"upload:{name}", name, participant, visit)
             return [_shown(study, number) for number in numbers]
 
     @router.get("/drawings/{number}")
@@ -109,9 +109,9 @@ def review_routes(path: Path) -> APIRouter:
     return router
 
 
-def study_routes(path: Path, readers: Readers, tablet_origin: str | None) -> APIRouter:
+def study_routes(path: Path, scorers: Scorers, tablet_origin: str | None) -> APIRouter:
     router = APIRouter(tags=["study"])
-    tests = {test: shapes.Test.of(test) for test in TESTS}
+    tests = {test: shapes.Test.of(declared(test)) for test in TESTS}
 
     @router.get("/study")
     def overview() -> shapes.Overview:
@@ -148,11 +148,10 @@ def study_routes(path: Path, readers: Readers, tablet_origin: str | None) -> API
     def invite(visit: shapes.NewVisit) -> shapes.VisitLinks:
         """Make a link that can hand in this visit's drawings for 12 hours, and do nothing else."""
         for test in visit.tests:
-            readers(test, None)
+            if scorers(test, visit.time).test.task is None:
+                raise UsageError(f"the {test} test is not offered on the tablet")
         with open_study(path) as study:
-            token = invitations.invite(
-                study, visit.participant, visit.visit, visit.tests, str(Time.parse(visit.time))
-            )
+            token = invitations.invite(study, visit.participant, visit.visit, visit.tests, visit.time or "")
         # After the #, a token is never sent in a request line or kept in a log.
         tablet = tablet_origin and f"{tablet_origin}/draw/#{token}"
         qr_code = tablet and segno.make(tablet, micro=False).svg_data_uri(scale=6, light="white")

@@ -22,7 +22,7 @@ def _explained(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": str(error)}, 503 if isinstance(error, OutputError) else 422)
 
 
-def _for_drawing(study: Path, readers: api.Readers, openapi_url: str | None) -> FastAPI:
+def _for_drawing(study: Path, scorers: api.Scorers, openapi_url: str | None) -> FastAPI:
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     # FastAPI's own documentation pages load their scripts from the internet.
@@ -30,22 +30,22 @@ def _for_drawing(study: Path, readers: api.Readers, openapi_url: str | None) -> 
         title="cogdraw", version=__version__, openapi_url=openapi_url, docs_url=None, redoc_url=None
     )
     app.add_exception_handler(CogdrawError, _explained)
-    app.include_router(tablet_routes(study, readers))
+    app.include_router(tablet_routes(study, scorers))
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 
 
-def tablet_app(study: Path, readers: api.Readers, origin: str) -> ASGIApp:
+def tablet_app(study: Path, scorers: api.Scorers, origin: str) -> ASGIApp:
     """It has no route to the study's contents, whatever token is shown."""
-    return Guard(_for_drawing(study, readers, None), Access((origin,), None))
+    return Guard(_for_drawing(study, scorers, None), Access((origin,), None))
 
 
-def page_app(study: Path, readers: api.Readers, access: Access, tablet_origin: str | None) -> ASGIApp:
-    app = _for_drawing(study, readers, "/api/openapi.json")
+def page_app(study: Path, scorers: api.Scorers, access: Access, tablet_origin: str | None) -> ASGIApp:
+    app = _for_drawing(study, scorers, "/api/openapi.json")
     for router in (
-        api.drawing_routes(study, readers),
+        api.drawing_routes(study, scorers),
         api.review_routes(study),
-        api.study_routes(study, readers, tablet_origin),
+        api.study_routes(study, scorers, tablet_origin),
     ):
         app.include_router(router, prefix="/api")
 

@@ -4,21 +4,22 @@ import hashlib
 from dataclasses import replace
 from pathlib import Path
 
+from cogdraw.batch.accounting import accounted_for
 from cogdraw.core.errors import InputError, UsageError
-from cogdraw.core.scorer import Reader
+from cogdraw.core.scorer import Scoring
 from cogdraw.inputs import load
 from cogdraw.output.scratch import scratch_folder
 from cogdraw.study import changes, owners
 from cogdraw.study.database import Study, changing
 from cogdraw.study.identity import Identity
-from cogdraw.study.sheets import Keeping
+from cogdraw.study.sheets import Encoding
 
 MAX_UPLOAD_PAGES = 50
 
 
 def take_in(
     study: Study,
-    reader: Reader,
+    scorer: Scoring,
     content: bytes,
     path: str,
     name: str,
@@ -36,12 +37,13 @@ def take_in(
                 f"the file has {pages} pages, and the page takes {MAX_UPLOAD_PAGES}. Add it with cogdraw score --study"
             )
         results = [
-            replace(Keeping(reader)(load.read_page(file, page)), file=name, page=page)
+            replace(result, file=name, page=page)
             for page in range(1, pages + 1)
+            for result in Encoding(scorer).results(load.read_page(file, page))
         ]
-    layout, digest, numbers = reader.layout, hashlib.sha256(content).hexdigest(), []
+    layout, digest, numbers = scorer.layout, hashlib.sha256(content).hexdigest(), []
     with changing(study):
-        for result in results:
+        for result in accounted_for(results):
             numbers.append(
                 changes.add_score(study, Identity(layout.test, path, result.page, digest), result, layout)
             )

@@ -16,13 +16,13 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from cogdraw import registry
-from cogdraw.api import reader_for
 from cogdraw.core.errors import UsageError
-from cogdraw.core.scorer import Reader
+from cogdraw.core.scorer import Scoring
+from cogdraw.core.tolerances import read_tolerances
 from cogdraw.inputs import load
 from cogdraw.output.scratch import scratch_folder
 from cogdraw.study.database import open_study
-from cogdraw.web.api import Readers
+from cogdraw.web.api import Scorers
 from cogdraw.web.app import page_app, tablet_app
 from cogdraw.web.guard import Access
 
@@ -48,18 +48,23 @@ class Running:
         return f"{self.origin}/?token={self.token}"
 
 
-def _readers(tolerances: Path | None) -> Readers:
+def _scorers(tolerances: Path | None) -> Scorers:
+    """A file of tolerances need not name every test."""
+    named = {} if tolerances is None else read_tolerances(tolerances, next(iter(registry.TESTS)))
+    for test in named:
+        registry.scorer_for(test, tolerances=tolerances)
+
     @lru_cache(64)
-    def reader(test: str, time: str | None) -> Reader:
-        return reader_for(
+    def scorer(test: str, time: str | None) -> Scoring:
+        return registry.scorer_for(
             test,
-            time=time if test == "clock" else None,
-            tolerances=tolerances if test != "handwriting" else None,
+            time=time if "time" in registry.declared(test).options else None,
+            tolerances=tolerances if test in named else None,
         )
 
     for test in registry.TESTS:  # So that the first upload is as quick as the rest.
-        reader(test, None)(load.read_page(min(registry.examples_of(test).iterdir()), 1))
-    return reader
+        scorer(test, None).results(load.read_page(min(registry.declared(test).examples.iterdir()), 1))
+    return scorer
 
 
 def _listening(host: str, port: int) -> socket.socket:
@@ -110,18 +115,18 @@ def serve(
     """Serve in the background for as long as the block lasts. Port 0 is any free one."""
     if tablets is not None and tablets.host in ("", "0.0.0.0", "::"):
         raise UsageError("--tablet takes the one name or address at which tablets reach this computer")
-    readers, token, tablet_origin = _readers(tolerances), secrets.token_urlsafe(32), None
+    scorers, token, tablet_origin = _scorers(tolerances), secrets.token_urlsafe(32), None
     with open_study(study, create=True):
         pass
     with ExitStack() as stack:
         if tablets is not None:
             listener = stack.enter_context(_listening(tablets.host, tablets.port))
             tablet_origin = f"https://{tablets.host.lower()}:{listener.getsockname()[1]}".removesuffix(":443")
-            stack.enter_context(_serving(tablet_app(study, readers, tablet_origin), listener, tablets))
+            stack.enter_context(_serving(tablet_app(study, scorers, tablet_origin), listener, tablets))
         listener = stack.enter_context(_listening("127.0.0.1", port))
         origins = tuple(f"http://{host}:{listener.getsockname()[1]}" for host in ("127.0.0.1", "localhost"))
         stack.enter_context(
-            _serving(page_app(study, readers, Access(origins, token), tablet_origin), listener, None)
+            _serving(page_app(study, scorers, Access(origins, token), tablet_origin), listener, None)
         )
         yield Running(origins[0], token, tablet_origin)
 

@@ -1,18 +1,40 @@
 """What the JSON API takes and gives."""
 
+from dataclasses import fields
 from typing import Annotated, Any
 
 from pydantic import BaseModel, Field, StrictInt
 
-from cogdraw.core.result import Cell, Score
-from cogdraw.registry import scorer_for
-from cogdraw.study import drawings
+from cogdraw.core import scale as scales
+from cogdraw.core import test
+from cogdraw.core.result import Cell
+from cogdraw.study import drawings, final
 from cogdraw.study.changes import MAX_NOTE
 from cogdraw.study.database import Study
-from cogdraw.study.final import Final, Rating, State, suggested
+from cogdraw.study.final import State
 from cogdraw.study.owners import MAX_NAME
 
 Name = Annotated[str, Field(max_length=MAX_NAME)]
+
+
+class Score(BaseModel):
+    scale: str = Field(description="its title")
+    column: str
+    points: int | None
+    out_of: int
+    reasons: list[str]
+    doubtful: bool
+
+    @classmethod
+    def of(cls, score: scales.Score) -> "Score":
+        return cls(
+            scale=score.scale.title,
+            column=score.scale.column,
+            points=score.points,
+            out_of=score.out_of,
+            reasons=list(score.reasons),
+            doubtful=score.doubtful,
+        )
 
 
 class Machine(BaseModel):
@@ -20,6 +42,28 @@ class Machine(BaseModel):
     scores: list[Score]
     doubts: list[str]
     suggested: dict[str, int | None]
+
+
+class Final(BaseModel):
+    score: int | None
+    source: scales.Source
+
+
+class Rating(BaseModel):
+    id: int
+    rater: str
+    rated_at: str
+    scores: dict[str, int | None]
+    note: str
+    blind: bool
+    settles: bool
+    withdrawn_at: str | None
+
+    @classmethod
+    def of(cls, rating: final.Rating) -> "Rating":
+        plain = {field.name: getattr(rating, field.name) for field in fields(rating)}
+        plain["scores"] = {column: score.points for column, score in rating.scores.items()}
+        return cls(**plain)
 
 
 class Drawing(BaseModel):
@@ -35,6 +79,7 @@ class Drawing(BaseModel):
     replaced_by: int | None
     time_asked: str | None
     pictures: list[str]
+    scales: list[str] = Field(description="those that it was scored on, and that a person can rate")
     state: State | None = None
     machine: Machine | None = None
     finals: dict[str, Final] = {}
@@ -48,28 +93,52 @@ class Drawing(BaseModel):
         }
         plain |= {
             "time_asked": found.fields.get("time_asked"),
+            "scales": list(found.suggested),
             "pictures": drawings.pictures_of(study, found.id),
         }
         if blind:
             plain["pictures"] = [kind for kind in plain["pictures"] if kind != "evidence"]
             return cls(**plain)
-        columns = found.columns
-        suggestions = {scale: suggested(scale, columns) for scale in drawings.rated_scales(found.test)}
         machine = Machine(
-            columns=columns, scores=list(found.scores), doubts=list(found.doubts), suggested=suggestions
+            columns=found.columns,
+            scores=list(map(Score.of, found.scores)),
+            doubts=list(map(str, found.doubts)),
+            suggested={column: score.points for column, score in found.suggested.items()},
         )
+        finals = {column: Final(score=s.points, source=s.source) for column, s in found.finals.items()}
         return cls(
-            **plain, state=found.state, machine=machine, finals=found.finals, ratings=list(found.ratings)
+            **plain,
+            state=found.state,
+            machine=machine,
+            finals=finals,
+            ratings=list(map(Rating.of, found.ratings)),
         )
 
 
 class Test(BaseModel):
-    scales: dict[str, tuple[int, ...]]
+    title: str
+    scales: dict[str, tuple[int, ...]] = Field(description="those that a person rates, with their scores")
+    totals: list[str] = Field(description="the scales that sum up a drawing")
+    measures: list[str] = Field(description="the columns that are shown beside the scores")
+    titles: dict[str, str] = Field(description="of its scales and measures")
+    asked: list[test.Option]
+    on_tablet: bool
     legend: dict[str, str]
 
     @classmethod
-    def of(cls, test: str) -> "Test":
-        return cls(scales=drawings.rated_scales(test), legend=scorer_for(test).layout.legend)
+    def of(cls, declared: test.Test) -> "Test":
+        parts = {part for one in declared.scales for part in one.parts}
+        return cls(
+            title=declared.title,
+            scales={one.column: one.allowed for one in declared.rated},
+            totals=[one.column for one in declared.scales if one not in parts and not one.vouched_by],
+            measures=[measure.column for measure in declared.measures if measure.shown],
+            titles={one.column: one.title for one in declared.scales}
+            | {m.column: m.title for m in declared.measures},
+            asked=list(declared.asked),
+            on_tablet=declared.task is not None,
+            legend=dict(declared.legend),
+        )
 
 
 class Overview(BaseModel):
@@ -110,7 +179,7 @@ class NewVisit(BaseModel):
     participant: Name
     visit: Name | None = None
     tests: list[str]
-    time: str = "11:10"
+    time: str | None = None
 
 
 class VisitLinks(BaseModel):

@@ -1,29 +1,23 @@
 """All that a tablet can do: learn its tasks and hand in their drawings. It is told no score and no name."""
 
 import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 from fastapi import APIRouter, HTTPException, Request
 from fastapi.responses import FileResponse
 from pydantic import BaseModel
 
-from cogdraw.clock.time import Time
 from cogdraw.core.errors import InputError
-from cogdraw.core.geometry import xy
+from cogdraw.core.geometry import Points, xy
 from cogdraw.pen.formats import load as pen
-from cogdraw.pentagons.simulation.shapes import model
 from cogdraw.study import invitations
 from cogdraw.study.database import Study, open_study
-from cogdraw.web.api import Readers, Upload
+from cogdraw.web.api import Scorers, Upload
 from cogdraw.web.guard import bearer
 from cogdraw.web.intake import take_in
 
 STATIC = Path(__file__).with_name("static")
-_INSTRUCTIONS = {
-    "clock": "Please draw a clock face with all its numbers. Then draw the hands so that it shows {time}.",
-    "pentagons": "Please copy this figure in the space below it.",
-    "handwriting": "On each of the four lines, please write four joined loops like the example, without lifting the pen.",
-}
 
 
 class Task(BaseModel):
@@ -31,14 +25,13 @@ class Task(BaseModel):
     instruction: str
     #: Outlines to show on the sheet, which is 1000 units square.
     printed: list[list[tuple[float, float]]]
+    #: Lines that only guide the hand, and are not handed in.
+    guides: list[list[tuple[float, float]]]
     done: bool
 
 
-def _printed(test: str) -> list[list[tuple[float, float]]]:
-    shapes = model() if test == "pentagons" else []
-    return [
-        xy(shape.moved(500 + 190j, 150).vertices[[0, 1, 2, 3, 4, 0]]).round(2).tolist() for shape in shapes
-    ]
+def _lines(lines: Sequence[Points]) -> list[list[tuple[float, float]]]:
+    return [xy(line).round(2).tolist() for line in lines]
 
 
 def _invited(study: Study, request: Request) -> invitations.Invitation:
@@ -48,7 +41,7 @@ def _invited(study: Study, request: Request) -> invitations.Invitation:
     return invited
 
 
-def tablet_routes(path: Path, readers: Readers) -> APIRouter:
+def tablet_routes(path: Path, scorers: Scorers) -> APIRouter:
     router = APIRouter(prefix="/draw", tags=["tablet"])
 
     @router.get("/", include_in_schema=False)
@@ -60,14 +53,17 @@ def tablet_routes(path: Path, readers: Readers) -> APIRouter:
         """The visit's token goes in the Authorization header."""
         with open_study(path) as study:
             invited = _invited(study, request)
+            asked = [scorers(test, invited.time or None) for test in invited.tests]
             return [
                 Task(
-                    test=test,
-                    instruction=_INSTRUCTIONS[test].format(time=Time.parse(invited.time).spoken),
-                    printed=_printed(test),
-                    done=invitations.handed_in(study, invited, test) is not None,
+                    test=scorer.test.name,
+                    instruction=task.instruction(scorer.layout.settings),
+                    printed=_lines(task.printed()),
+                    guides=_lines(task.guides()),
+                    done=invitations.handed_in(study, invited, scorer.test.name) is not None,
                 )
-                for test in invited.tests
+                for scorer in asked
+                if (task := scorer.test.task) is not None
             ]
 
     @router.put("/tasks/{test}", status_code=204)
@@ -83,10 +79,10 @@ def tablet_routes(path: Path, readers: Readers) -> APIRouter:
             if pen.kind_of(content[:4096]) != "pointer JSON":
                 raise InputError("a tablet hands in pointer events as JSON")
             if earlier is None:
-                reader = readers(test, invited.time)
+                scorer = scorers(test, invited.time or None)
                 take_in(
                     study,
-                    reader,
+                    scorer,
                     content,
                     invited.key,
                     f"{invited.key}-{test}.json",

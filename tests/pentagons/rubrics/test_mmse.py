@@ -7,7 +7,7 @@ from cogdraw.pentagons.reading.attempts import attempt_of
 from cogdraw.pentagons.reading.measures import counted_overlap_sides
 from cogdraw.pentagons.reading.parts import Figure, Overlap
 from cogdraw.pentagons.reading.trace import evenly
-from cogdraw.pentagons.rubrics.mmse import mmse, pass_probability
+from cogdraw.pentagons.rubrics.mmse import find_faults, mmse, pass_probability
 from cogdraw.pentagons.simulation import shapes
 from cogdraw.pentagons.tolerances import Tolerances
 
@@ -20,7 +20,7 @@ def _figures(*probabilities):
 def test_the_probability_is_the_product_of_the_three_confidences():
     attempt = attempt_of(_figures(0.9, 0.8), [Overlap(0j, 4, 0.75, 0.75)])
     assert pass_probability(attempt, Tolerances()) == pytest.approx(0.54)
-    assert mmse(attempt, Tolerances()).points == 1
+    assert mmse(find_faults(attempt, Tolerances())).points == 1
     assert mmse(attempt, Tolerances(pass_probability=0.6)).points == 0
     assert counted_overlap_sides(attempt) == 4
 
@@ -37,7 +37,7 @@ def test_the_probability_is_the_product_of_the_three_confidences():
 def test_eta_is_zero_unless_the_set_is_right(figures, overlaps):
     attempt = attempt_of(figures, overlaps)
     assert pass_probability(attempt, Tolerances()) == 0
-    assert mmse(attempt, Tolerances()).reasons
+    assert mmse(find_faults(attempt, Tolerances())).faults
 
 
 def test_qip_connects_nodes_along_lines_and_sums_the_powers():

@@ -61,12 +61,30 @@ class Measures:
     #: In radii.
     spoke_length: float
     unexplained_ink_pct: float
+    #: What was measured, so that a fault can say where it is.
+    parts: Parts
 
 
 def _ring(parts: Parts) -> tuple[list[Numeral], Floats]:
     """The numerals in sequence, by value, and the bearing at which each belongs."""
     ring = sorted((numeral for numeral in parts.numerals if numeral.in_sequence), key=lambda n: n.value)
     return ring, np.array([numeral.value for numeral in ring]) * (-30.0 if parts.anticlockwise else 30.0)
+
+
+def place_of(value: int, parts: Parts) -> complex | None:
+    """Where a numeral is, one out of sequence first. If it is missing, where the person would have put it."""
+    written = [numeral for numeral in parts.numerals if numeral.value == value]
+    if written:
+        return min(written, key=lambda numeral: numeral.in_sequence).centre
+    ring, places = _ring(parts)
+    if not ring:
+        return None
+    centres, own = (
+        np.array([numeral.centre for numeral in ring]),
+        value * (-30 if parts.anticlockwise else 30),
+    )
+    shift = np.interp(own, places, signed(bearing(centres) - places), period=360)
+    return complex(np.interp(own, places, np.abs(centres), period=360) * heading(own + shift))
 
 
 def _reach(parts: Parts) -> Floats:
@@ -154,5 +172,5 @@ def _hands(parts: Parts) -> HandMeasures:
 
 def measure(parts: Parts) -> Measures:
     return Measures(
-        parts.face, _numerals(parts), _hands(parts), parts.spoke_length, parts.unexplained_ink_pct
+        parts.face, _numerals(parts), _hands(parts), parts.spoke_length, parts.unexplained_ink_pct, parts
     )

@@ -1,1 +1,9 @@
-"""The scoring rules: one small pure function for each, over the faults that `faults` names."""
+"""The scoring rules: a file for each, with its scales and a small pure function over the faults that `faults` names."""
+
+from cogdraw.clock.rubrics.minicog import MINICOG
+from cogdraw.clock.rubrics.moca import MOCA
+from cogdraw.clock.rubrics.rouleau import ROULEAU
+from cogdraw.clock.rubrics.shulman import SHULMAN
+from cogdraw.core.scale import with_parts
+
+SCALES = with_parts([SHULMAN, MOCA, MINICOG, ROULEAU])

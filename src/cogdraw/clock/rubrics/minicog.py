@@ -1,13 +1,13 @@
 """The clock item of the Mini-Cog."""
 
-from cogdraw.clock.rubrics.faults import Faults
-from cogdraw.core.result import Score
+from cogdraw.clock.rubrics.faults import ClockFaults
+from cogdraw.core.scale import Scale, Verdict
 
 
-def minicog(f: Faults) -> Score:
+def minicog(f: ClockFaults) -> Verdict:
     """2 for all twelve numerals in order and about in place, with hands at the time. Length is not scored."""
-    numerals = (
-        f.numerals_miscounted + f.numerals_out_of_order + f.numerals_anticlockwise + f.numerals_misplaced
-    )
-    reasons = numerals + f.hands_miscounted + f.time_wrong
-    return Score("Mini-Cog", 0 if reasons else 2, 2, reasons)
+    faults = f.ring_broken + f.hands_miscounted + f.time_wrong
+    return Verdict(0 if faults else 2, faults)
+
+
+MINICOG = Scale("minicog_clock", "Mini-Cog", (0, 2), minicog)

@@ -1,27 +1,40 @@
 """The three clock points of the Montreal Cognitive Assessment."""
 
-from cogdraw.clock.rubrics.faults import PRINTED_FACE, Faults, Reasons
-from cogdraw.core.result import Score
+from cogdraw.clock.rubrics.faults import ClockFaults
+from cogdraw.core.fault import Faults
+from cogdraw.core.scale import Scale, Verdict
 
 
-def _point(name: str, reasons: Reasons) -> Score:
-    return Score(f"MoCA {name}", 0 if reasons else 1, 1, reasons)
+def _point_unless(faults: Faults) -> Verdict:
+    return Verdict(0 if faults else 1, faults)
 
 
-def contour(f: Faults) -> Score:
+def contour(f: ClockFaults) -> Verdict:
     """A closed face, with at most minor distortion or a slight fault of closure."""
     if f.face_printed:
-        return Score("MoCA contour", None, 1, (PRINTED_FACE,))
-    return _point("contour", f.face_flawed or f.face_absent)
+        return Verdict(None, f.face_printed)
+    return _point_unless(f.face_flawed or f.face_absent)
 
 
-def numbers(f: Faults) -> Score:
+def numbers(f: ClockFaults) -> Verdict:
     """All twelve and no more, in order, in about the right quadrants, all inside or all outside."""
-    order = f.numerals_out_of_order + f.numerals_anticlockwise
-    return _point("numbers", f.numerals_miscounted + order + f.numerals_misplaced + f.numerals_astride)
+    return _point_unless(f.ring_broken + f.numerals_astride)
 
 
-def hands(f: Faults) -> Score:
+def hands(f: ClockFaults) -> Verdict:
     """Two, showing the time, the hour hand clearly shorter, meeting near the centre."""
     lengths = f.lengths_reversed + f.lengths_alike
-    return _point("hands", f.hands_miscounted + f.time_wrong + lengths + f.hands_not_joined)
+    return _point_unless(f.hands_miscounted + f.time_wrong + lengths + f.hands_not_joined)
+
+
+MOCA = Scale(
+    "moca_clock",
+    "MoCA clock",
+    (0, 1, 2, 3),
+    parts=(
+        Scale("moca_contour", "MoCA contour", (0, 1), contour),
+        Scale("moca_numbers", "MoCA numbers", (0, 1), numbers),
+        Scale("moca_hands", "MoCA hands", (0, 1), hands),
+    ),
+    rated=False,
+)

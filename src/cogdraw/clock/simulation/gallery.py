@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from PIL import Image
 
+from cogdraw.clock.declaration import CLOCK
 from cogdraw.clock.simulation.drawing import draw_clock
 from cogdraw.clock.simulation.plan import Plan, PlannedHand, dial
-from cogdraw.registry import examples_of
 from cogdraw.simulation import clutter, paper
 from cogdraw.simulation.digits import Digits
 
@@ -22,7 +22,7 @@ _EXAMPLES: dict[str, tuple[Plan, paper.Medium]] = {
 
 
 def main() -> None:
-    folder = examples_of("clock")
+    folder = CLOCK.examples
     folder.mkdir(exist_ok=True)
     for seed, (name, (plan, medium)) in enumerate(_EXAMPLES.items()):
         rng = np.random.default_rng(seed)

@@ -9,15 +9,16 @@ from scipy.special import expit
 
 from cogdraw.core.errors import UsageError, needing_train_extra
 from cogdraw.core.geometry import Floats
-from cogdraw.core.result import Explanation, Result
+from cogdraw.core.prediction import Explanation
+from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
+from cogdraw.core.sheet import Sheet
 from cogdraw.handwriting.learning.cnn_settings import Settings
 from cogdraw.handwriting.learning.explanations.explained import Reference, explain_recording
 from cogdraw.handwriting.learning.familiarity import Familiar, results_of
 from cogdraw.handwriting.learning.network import Network
 from cogdraw.handwriting.learning.padding import Padding
 from cogdraw.handwriting.learning.voting import notes_on, summarise
-from cogdraw.inputs.load import Sheet
 from cogdraw.learning.method import Method, Model, Supplementer, Workspace, key_of
 from cogdraw.learning.samples import Samples
 

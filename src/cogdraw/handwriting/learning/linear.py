@@ -10,12 +10,13 @@ from scipy.special import expit
 
 from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Floats, Indices
-from cogdraw.core.result import Explanation, Result
+from cogdraw.core.prediction import Explanation
+from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
+from cogdraw.core.sheet import Sheet
 from cogdraw.handwriting.learning import features
 from cogdraw.handwriting.learning.familiarity import Familiar, results_of
 from cogdraw.handwriting.result import HandwritingResult
-from cogdraw.inputs.load import Sheet
 from cogdraw.learning.calibration import calibration
 from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples

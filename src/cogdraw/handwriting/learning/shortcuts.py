@@ -19,8 +19,8 @@ from scipy.stats import mannwhitneyu
 from cogdraw.core.geometry import Floats, Indices
 from cogdraw.core.recording import Recording
 from cogdraw.core.result import Result
+from cogdraw.core.sheet import Sheet
 from cogdraw.handwriting.result import HandwritingResult
-from cogdraw.inputs.load import Sheet
 from cogdraw.learning.samples import Audit, Findings, Samples
 
 #: The chance of a false alarm, for each kind of shortcut.

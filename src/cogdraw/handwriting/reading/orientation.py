@@ -6,6 +6,7 @@ right, the pen goes back to the left over the tops of its loops, and the next ro
 
 import numpy as np
 
+from cogdraw.core.doubt import Doubt
 from cogdraw.core.geometry import Indices, Points
 from cogdraw.handwriting.reading.loops import swings
 from cogdraw.handwriting.reading.motion import Motion
@@ -29,7 +30,7 @@ def _looped_tops(points: Points, peaks: Indices) -> int:
     return looped
 
 
-def settle_axes(motion: Motion) -> tuple[str, list[str]]:
+def settle_axes(motion: Motion) -> tuple[str, list[Doubt]]:
     """The axes in the form of `--axes`, and a doubt if they are not plain."""
     # From each swing of the pen to the next is the way that the writing goes. The wider swings are the letters'.
     found = {"x": swings(motion, motion.position.real), "y": swings(motion, motion.position.imag)}
@@ -41,7 +42,9 @@ def settle_axes(motion: Motion) -> tuple[str, list[str]]:
     right = max(votes, key=votes.__getitem__)
     advance = (hops / _RIGHTWARD[right]).real.clip(0).sum()
     if votes[right] < _STEADY * max(len(hops), 0.7 * count, 2) or advance < 0.8 * size:
-        return "x,y", ["it is not a row of writing, so x was taken as right and y as up. Give --axes"]
+        return "x,y", [
+            Doubt("not-a-row", "it is not a row of writing, so x was taken as right and y as up. Give --axes")
+        ]
 
     other = "y" if right[-1] == "x" else "x"
     upright, flipped = (on_axes(motion.position, f"{right},{sign}{other}") for sign in ("", "-"))
@@ -57,9 +60,12 @@ def settle_axes(motion: Motion) -> tuple[str, list[str]]:
     by_rows = np.sign(descents) * (abs(descents) >= 2)
     axes = f"{right},{'-' * bool((by_loops + by_rows or tops - bottoms) < 0)}{other}"
     if right[0] == "-":
+        wording = "the writing runs backwards along {what}, so the page was taken as turned. Give --axes"
+        return axes, [Doubt("backwards", wording, right[1])]
+    if not by_loops + by_rows:
         return axes, [
-            f"the writing runs backwards along {right[1]}, so the page was taken as turned. Give --axes"
+            Doubt(
+                "which-way-up", "it is not plain which way is up, and {what} was assumed. Give --axes", axes
+            )
         ]
-    return axes, [] if by_loops + by_rows else [
-        f"it is not plain which way is up, and {axes} was assumed. Give --axes"
-    ]
+    return axes, []

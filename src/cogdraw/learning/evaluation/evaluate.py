@@ -9,7 +9,7 @@ import numpy as np
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Indices
-from cogdraw.core.scorer import Reader, Scorer
+from cogdraw.core.scorer import Scorer, Scoring
 from cogdraw.learning.choosing import parse_methods
 from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes, Label
@@ -17,7 +17,7 @@ from cogdraw.learning.evaluation import outcomes, report
 from cogdraw.learning.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Workspace, scratch_in
-from cogdraw.learning.samples import Progress, Samples, read_samples
+from cogdraw.learning.samples import Progress, Samples, audit_of, read_samples
 from cogdraw.learning.splits import GIVEN, USUAL, as_marked, check_scheme, make_splits
 from cogdraw.learning.with_model import WithModels, with_models
 from cogdraw.output.report import check_replaceable
@@ -50,7 +50,7 @@ def _built_in(scorer: Scorer, samples: Samples, tests: list[Indices], scale: str
     )
 
 
-def _notes(samples: Samples, tested: Sequence[Tested], reader: Reader, split: bool) -> tuple[str, ...]:
+def _notes(samples: Samples, tested: Sequence[Tested], reader: Scoring, split: bool) -> tuple[str, ...]:
     notes = list(samples.dataset.notes)
     lowest = samples.classes[0]
     if any(one.outcomes.classes[0] != lowest for one in tested if one.title == BUILT_IN):
@@ -103,10 +103,10 @@ def evaluate(
     scorer = scorer_for(test, **options)
     if model is not None and methods:
         raise UsageError("--model tests a finished model and --method trains new ones. Give one or the other")
-    reader: Reader = scorer if model is None else with_models(test, [model], **options)
+    reader: Scoring = scorer if model is None else with_models(test, [model], **options)
     if isinstance(reader, WithModels) and merge_up_to is None:
         merge_up_to = reader.saved[0].manifest.merge_up_to
-    if not scorer.scales and model is None and against is None:  # There is no built-in verdict to test.
+    if not scorer.test.judged and model is None and against is None:  # There is no built-in verdict to test.
         methods = methods or [default_method(test)]
         if BUILT_IN in methods:
             raise UsageError(f"the {test} test has no built-in score. Name a method to train")
@@ -144,13 +144,13 @@ def evaluate(
     if model is not None and dataset.ages and not scorer.layout.takes_pictures:
         reader = with_models(test, [model], **options | {"ages": options.get("ages") or dataset.ages})
     with_rubric = BUILT_IN in methods or (model is None and not methods and against is None)
-    scale = scorer.scale_for(dataset.label_name, scale)
+    scale = scorer.test.scale_for(dataset.label_name, scale)
     if with_rubric:
         outcomes.check_comparable([item.label for item in dataset.items], scorer, scale)
 
     with scratch_in(folder) as scratch:
         samples = read_samples(
-            dataset, reader, [method.view for method in trained], jobs, progress, scorer.audit
+            dataset, reader, [method.view for method in trained], jobs, progress, audit_of(scorer.test)
         )
         if dataset.is_split and model is not None:
             samples = samples[as_marked(samples).test]

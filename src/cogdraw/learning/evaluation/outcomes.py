@@ -53,15 +53,15 @@ def of_probabilities(
 
 
 def check_comparable(labels: Sequence[Label], scorer: Scorer, scale: str) -> None:
-    if foreign := [label for label in labels if label not in range(scorer.scales[scale] + 1)]:
+    if foreign := [label for label in labels if label not in range(scorer.test.scale(scale).out_of + 1)]:
         raise UsageError(
-            f"the label {foreign[0]!r} is not a {scale} score (0 to {scorer.scales[scale]}). Name the scale that the "
-            f"labels are on with --scale, from: {', '.join(scorer.scales)}. For other labels, name a --method to train"
+            f"the label {foreign[0]!r} is not a {scale} score (0 to {scorer.test.scale(scale).out_of}). Name the scale that the "
+            f"labels are on with --scale, from: {', '.join(scorer.test.judged)}. For other labels, name a --method to train"
         )
-    if set(labels) == {0, 1} and scorer.scales[scale] > 1:
-        passed_or_failed = ", ".join(name for name, out_of in scorer.scales.items() if out_of == 1)
+    if set(labels) == {0, 1} and scorer.test.scale(scale).out_of > 1:
+        passed_or_failed = ", ".join(name for name, one in scorer.test.judged.items() if one.out_of == 1)
         raise UsageError(
-            f"the labels are pass and fail, and {scale} runs to {scorer.scales[scale]}. Give --scale one of {passed_or_failed}, "
+            f"the labels are pass and fail, and {scale} runs to {scorer.test.scale(scale).out_of}. Give --scale one of {passed_or_failed}, "
             "write the scores themselves, or name a --method to train"
         )
 
@@ -70,14 +70,14 @@ def of_rubric(
     samples: Samples, tests: Sequence[Indices], scorer: Scorer, scale: str, rule: Classes
 ) -> Outcomes:
     results = [samples.all[index].result for index in np.concatenate(tests)]
-    points = [getattr(result, scale) for result in results]
+    points = [(score := result.score(scale)) and score.points for result in results]
     said = [None if score is None else rule.of(score) for score in points]
     if rule.only:  # Made to choose among these classes, the rubric's choice is the nearest.
         said = [None if s is None else min(samples.classes, key=lambda c: abs(int(c) - int(s))) for s in said]
     classes = tuple(sorted({*samples.classes, *(label for label in said if label is not None)}))
     ranking = np.array([-1 if score is None else score for score in points], float)
     probability = np.full(len(results), np.nan)
-    if column := scorer.probability_columns.get(scale):
+    if column := scorer.test.scale(scale).probability_column:
         chance = np.array([getattr(result, column) for result in results], float)
         ranking, probability = np.nan_to_num(chance), np.where(ranking == 1, chance, 1 - chance)
     doubts = np.array([len(result.doubts) for result in results])

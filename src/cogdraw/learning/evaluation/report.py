@@ -10,7 +10,7 @@ import numpy as np
 from markupsafe import Markup
 
 from cogdraw import batch
-from cogdraw.core.scorer import Reader
+from cogdraw.core.scorer import Scoring
 from cogdraw.learning.evaluation.harness import Evaluation, Tested
 from cogdraw.learning.evaluation.metrics import NAMES
 from cogdraw.learning.evaluation.plots import plots
@@ -49,13 +49,13 @@ def _spread(tested: Tested) -> dict[str, dict[str, Any]]:
     return spread
 
 
-def summary(evaluation: Evaluation, reader: Reader) -> dict[str, Any]:
+def summary(evaluation: Evaluation, reader: Scoring) -> dict[str, Any]:
     """What `evaluation.json` holds."""
     samples, comparison = evaluation.samples, evaluation.comparison
     return {
         "cogdraw": reader.layout.version,
         "test": evaluation.test,
-        "reader": reader.model,
+        "reader": reader.layout.model,
         "label": samples.dataset.label_name,
         "drawings": len(samples),
         "groups": len(np.unique(samples.groups)),
@@ -112,7 +112,7 @@ def _rows(evaluation: Evaluation) -> list[list[Any]]:
     return rows
 
 
-def _gallery(evaluation: Evaluation, reader: Reader, jobs: int | None) -> tuple[list[Markup], int]:
+def _gallery(evaluation: Evaluation, reader: Scoring, jobs: int | None) -> tuple[list[Markup], int]:
     """The drawings that were got wrong: most often, most confidently and by the most first."""
     gravity: dict[int, float] = {}
     verdicts: dict[int, dict[str, None]] = {}
@@ -139,7 +139,7 @@ def _pictures(tested: Tested) -> list[bytes]:
     return [plots(tested.outcomes), *([tested.supplement.png] if tested.supplement else [])]
 
 
-def write(evaluation: Evaluation, reader: Reader, folder: Path, jobs: int | None) -> None:
+def write(evaluation: Evaluation, reader: Scoring, folder: Path, jobs: int | None) -> None:
     figures = summary(evaluation, reader)
     cards, disagreements = _gallery(evaluation, reader, jobs)
     page = render(

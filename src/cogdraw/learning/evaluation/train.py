@@ -19,7 +19,7 @@ from cogdraw.learning.evaluation.harness import Tested, cross_validate
 from cogdraw.learning.folder import FORMAT, Manifest, check_replaceable, save_model
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Fitted, Workspace, scratch_in
-from cogdraw.learning.samples import Progress, Samples, read_samples
+from cogdraw.learning.samples import Progress, Samples, audit_of, read_samples
 from cogdraw.output.report import render
 from cogdraw.registry import default_method, scorer_for
 from cogdraw.version import __version__
@@ -95,10 +95,10 @@ def train(
         (rater, None),
     )
     with scratch_in(folder) as scratch:
-        samples = read_samples(dataset, scorer, [chosen.view], jobs, progress, scorer.audit)
+        samples = read_samples(dataset, scorer, [chosen.view], jobs, progress, audit_of(scorer.test))
         quick = chosen.method.quick
         splits.require(samples, 3 if quick else 4, f"training {chosen.name}")
-        work = Workspace(scorer, scorer.scale_for(dataset.label_name, scale), seed, scratch, progress)
+        work = Workspace(scorer, scorer.test.scale_for(dataset.label_name, scale), seed, scratch, progress)
         fit_and_test = _cross_validated if quick and not dataset.is_split else _held_out
         fitted, tested, counts = fit_and_test(chosen, samples, work)
         suffix, weights, details = fitted.export()

@@ -9,9 +9,10 @@ from scipy.special import softmax
 from cogdraw.core.errors import UsageError, needing_train_extra
 from cogdraw.core.geometry import Floats, Pixels
 from cogdraw.core.picture import Heat
-from cogdraw.core.result import Explanation, Result
+from cogdraw.core.prediction import Explanation
+from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.sheet import Sheet
 from cogdraw.learning.method import Fitted, Method, Model, Workspace
 from cogdraw.learning.pictures.scorecam import score_cam
 from cogdraw.learning.pictures.settings import PRESETS, ApiNet, Transfer

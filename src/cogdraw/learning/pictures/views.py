@@ -11,7 +11,7 @@ from cogdraw.core.geometry import Box, Pixels
 from cogdraw.core.page import Page
 from cogdraw.core.picture import Picture
 from cogdraw.core.result import Result
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.sheet import Sheet
 
 ViewKind = Literal["found", "whole", "standardised"]
 #: Formula 1 of Li et al. (2022) weighs the darkest, the lightest and the mean level. It gives no weights.

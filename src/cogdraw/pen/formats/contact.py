@@ -6,6 +6,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from cogdraw.core.doubt import Doubt
 from cogdraw.core.geometry import Floats, Points
 from cogdraw.core.recording import Recording
 
@@ -82,7 +83,7 @@ def _extent(points: Points) -> float:
 
 def _one_pointer(
     points: Points, touches: list[NDArray[np.int_]], down: NDArray[np.bool_]
-) -> tuple[NDArray[np.int_], tuple[str, ...]]:
+) -> tuple[NDArray[np.int_], tuple[Doubt, ...]]:
     """The rows that are left, touch by touch, when of two touches at once only the one that goes further draws."""
     reach = np.array([_extent(points[rows]) for rows in touches])
     first, last = (np.array([rows[end] for rows in touches]) for end in (0, -1))
@@ -98,7 +99,10 @@ def _one_pointer(
             place[touches[touch]] = first[touch]
     kept = np.flatnonzero((place >= 0) & (down | ~covered))
     unsure = furthest_dropped > _SHIFTING * _extent(points[down])
-    doubt = "two touches moved at once, and only the one that went further was read. Check the drawing"
+    doubt = Doubt(
+        "two-touches",
+        "two touches moved at once, and only the one that went further was read. Check the drawing",
+    )
     return kept[np.argsort(place[kept], kind="stable")], (doubt,) if unsure else ()
 
 
@@ -110,7 +114,7 @@ def recorded(values: dict[str, Floats]) -> Recording:
     # Made before any row is dropped, so that a bad value is named by its place in the file.
     whole = Recording(points, values.get("time"), down, values.get("pressure"))
     stroke, rows = values.get("stroke"), np.arange(len(points))
-    doubts: tuple[str, ...] = ()
+    doubts: tuple[Doubt, ...] = ()
     if "event" in values or len(pointers) > 1:
         stroke, touches = _numbered(values, pointers, down)
         if len(pointers) > 1 and touches:

@@ -7,6 +7,7 @@ from xml.etree.ElementTree import Element
 
 import numpy as np
 
+from cogdraw.core.doubt import Doubt
 from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Floats
 from cogdraw.core.recording import TIME_UNITS_S, Recording, check_length
@@ -161,7 +162,12 @@ def _read(document: Document) -> Recording:
         order = np.argsort([time[0] for time in times])
         traces, times = [traces[index] for index in order], [times[index] for index in order]
     elif len(times) > 1 and not np.ptp([time[0] for time in times]):
-        doubts.append("its time starts afresh in every trace, with no timeOffset, so the pauses are unknown")
+        doubts.append(
+            Doubt(
+                "time-restarts",
+                "its time starts afresh in every trace, with no timeOffset, so the pauses are unknown",
+            )
+        )
     lengths = [len(trace) for trace in traces]
     values, in_mm = _positions(traces)
     values |= _contact(traces) | {"stroke": np.repeat([float(trace.stroke) for trace in traces], lengths)}

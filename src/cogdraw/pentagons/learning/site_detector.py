@@ -7,9 +7,10 @@ import numpy as np
 
 from cogdraw.core.errors import UsageError, needing_train_extra
 from cogdraw.core.geometry import Floats
-from cogdraw.core.result import Explanation, Result
+from cogdraw.core.prediction import Explanation
+from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
-from cogdraw.inputs.load import Sheet
+from cogdraw.core.sheet import Sheet
 from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.page.detector.runtime import Detector

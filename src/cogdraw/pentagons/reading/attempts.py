@@ -40,9 +40,7 @@ def attempt_of(figures: Sequence[Figure], overlaps: Sequence[Overlap]) -> Attemp
     agreeing = [
         o for o in overlaps if bare.shared.distance(shapely.Point(o.centre.real, o.centre.imag)) < slack
     ]
-    attempt = Attempt(bare.figures, max(agreeing, key=lambda overlap: overlap.confidence, default=None))
-    vars(attempt)["shared"] = bare.shared
-    return attempt
+    return Attempt(bare.figures, max(agreeing, key=lambda overlap: overlap.confidence, default=None))
 
 
 def looks_printed(figures: Sequence[Figure], limits: Tolerances) -> bool:

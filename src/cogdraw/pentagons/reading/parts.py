@@ -1,7 +1,7 @@
 """What was found in a copy of the pentagons. Positions are complex numbers x + iy in the page's pixels."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 import shapely
@@ -49,6 +49,11 @@ class Figure:
         return float(np.abs(self.corners - np.roll(self.corners, 1)).mean())
 
 
+@lru_cache(maxsize=16)
+def _inside_both(one: Figure, other: Figure) -> BaseGeometry:
+    return one.region.intersection(other.region)
+
+
 @dataclass(frozen=True)
 class Overlap:
     """Where two figures were seen to overlap."""
@@ -67,11 +72,10 @@ class Attempt:
     #: The overlap that was seen where the outlines really do overlap.
     overlap: Overlap | None
 
-    @cached_property
+    @property
     def shared(self) -> BaseGeometry:
         """The region inside the first two outlines."""
-        first, *others = self.figures
-        return first.region.intersection(others[0].region) if others else shapely.Polygon()
+        return _inside_both(*self.figures[:2]) if len(self.figures) > 1 else shapely.Polygon()
 
     @cached_property
     def region(self) -> BaseGeometry:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from cogdraw.core.result import Score
+from cogdraw.core.fault import Fault, Faults, when
+from cogdraw.core.scale import Scale, Verdict
 from cogdraw.pentagons.reading.measures import gap_pct
 from cogdraw.pentagons.reading.parts import Attempt
 from cogdraw.pentagons.tolerances import Tolerances
@@ -34,23 +35,49 @@ def pass_probability(attempt: Attempt, limits: Tolerances) -> float:
     return eta * p1 * p2 * attempt.overlap.quadrilateral_probability
 
 
-def _faults(attempt: Attempt, limits: Tolerances) -> Iterator[str]:
-    count = len(attempt.figures)
-    if count != 2:
-        yield "there is only one figure" if count == 1 else f"there are {count} figures"
+def find_faults(attempt: Attempt, limits: Tolerances) -> Faults:
+    faults = tuple({fault.key: fault for fault in _plain_faults(attempt, limits)}.values())
+    chance = pass_probability(attempt, limits)
+    unclear = Fault(
+        "unclear", "the figures are not clearly two pentagons with a four-sided overlap", size=chance
+    )
+    return faults or when(chance < limits.pass_probability, unclear)
+
+
+def _plain_faults(attempt: Attempt, limits: Tolerances) -> Iterator[Fault]:
+    count, overlap = len(attempt.figures), attempt.overlap
+    if count == 1:
+        yield Fault("one-figure", "there is only one figure")
+    elif count > 2:
+        yield Fault("extra-figures", "there are {size} figures", size=count)
     for name, figure in zip(figure_names(attempt), attempt.figures, strict=True):
         if figure.sides != 5:
-            yield f"{name} {shape_name(figure.sides)}"
-        if (gap := gap_pct(figure)) > limits.gap_pct:
-            yield f"{name} is open by {gap:.0f}% of a side"
-    if count == 2 and attempt.overlap is None:
-        yield "the figures do not overlap" if attempt.shared.is_empty else "the figures only touch"
-    elif count == 2 and attempt.overlap is not None and attempt.overlap.sides != 4:
-        yield f"the overlap {shape_name(attempt.overlap.sides)}"
+            yield Fault(
+                "not-five-sides", "{what}", f"{name} {shape_name(figure.sides)}", figure.sides, figure.centre
+            )
+        if figure.gap is not None and (gap := gap_pct(figure)) > limits.gap_pct:
+            yield Fault(
+                "figure-open", "{what} is open by {size:.0f}% of a side", name, gap, sum(figure.gap) / 2
+            )
+    if count == 2 and overlap is None and attempt.shared.is_empty:
+        yield Fault("apart", "the figures do not overlap")
+    elif count == 2 and overlap is None:
+        yield Fault("touching", "the figures only touch")
+    elif count == 2 and overlap is not None and overlap.sides != 4:
+        yield Fault(
+            "overlap-sides", "the overlap {what}", shape_name(overlap.sides), overlap.sides, overlap.centre
+        )
 
 
-def mmse(attempt: Attempt, limits: Tolerances) -> Score:
-    reasons = tuple(dict.fromkeys(_faults(attempt, limits)))
-    if not reasons and pass_probability(attempt, limits) < limits.pass_probability:
-        reasons = ("the figures are not clearly two pentagons with a four-sided overlap",)
-    return Score("MMSE pentagons", 0 if reasons else 1, 1, reasons)
+def mmse(faults: Faults) -> Verdict:
+    return Verdict(0 if faults else 1, faults)
+
+
+MMSE = Scale(
+    "mmse_pentagons",
+    "MMSE pentagons",
+    (0, 1),
+    mmse,
+    label_names=("pass",),
+    probability_column="pass_probability",
+)

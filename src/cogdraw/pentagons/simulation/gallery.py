@@ -6,10 +6,10 @@ from numpy.random import Generator
 from PIL import Image
 
 from cogdraw.core.geometry import Pixels, Points
+from cogdraw.pentagons.declaration import PENTAGONS
 from cogdraw.pentagons.simulation import shapes
 from cogdraw.pentagons.simulation.drawing import Manner, draw_figure
 from cogdraw.pentagons.simulation.shapes import Shape
-from cogdraw.registry import examples_of
 from cogdraw.simulation import paper, pen
 
 STEADY = Manner(bow=0.018, rounding=0.05, lifts=0.3, overshoot=0.1, gap=0.05)
@@ -45,7 +45,7 @@ def main() -> None:
         "apart": (paper.cropped(strokes_of(rng, pair(rng, apart=2.4))), "pencil"),
         "tremor": (paper.cropped(strokes_of(rng, pair(rng), Manner(bow=0.02, tremor=0.012))), "photo"),
     }
-    folder = examples_of("pentagons")
+    folder = PENTAGONS.examples
     folder.mkdir(exist_ok=True)
     for name, (drawing, medium) in examples.items():
         Image.fromarray(paper.on_paper(rng, drawing, medium)).save(folder / f"{name}.jpg", quality=75)

@@ -3,11 +3,13 @@ import { api, choice, field, h, heading, legend, named, picture, reasons, refres
 
 const text = (name, value = "") => h("input", { name, value, maxLength: 100, autocomplete: "off", size: 12 });
 
+const usualTime = () => Object.values(study.tests).flatMap((test) => test.asked)[0]?.default;
+
 export function addView(_, signal) {
   const test = choice(Object.fromEntries(Object.keys(study.tests).map((name) => [name, named(name)])), { name: "test" });
-  const [participant, visit, time] = [text("participant"), text("visit"), text("time", "11:10")];
+  const [participant, visit, time] = [text("participant"), text("visit"), text("time", usualTime())];
   const asked = field("Time asked", time);
-  test.onchange = () => (asked.hidden = test.value !== "clock");
+  test.onchange = () => (asked.hidden = !study.tests[test.value].asked.length);
   const results = h("div");
 
   const card = (drawing) =>
@@ -51,8 +53,8 @@ export function addView(_, signal) {
 }
 
 export function visitView() {
-  const [participant, visit, time] = [text("participant"), text("visit"), text("time", "11:10")];
-  const tests = Object.keys(study.tests).map((value) => h("input", { type: "checkbox", value, checked: true }));
+  const [participant, visit, time] = [text("participant"), text("visit"), text("time", usualTime())];
+  const tests = Object.keys(study.tests).filter((name) => study.tests[name].on_tablet).map((value) => h("input", { type: "checkbox", value, checked: true }));
   const links = h("div");
 
   async function start() {

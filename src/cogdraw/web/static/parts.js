@@ -41,35 +41,16 @@ export async function refreshStudy() {
   Object.assign(document.querySelector("#waiting"), { textContent: waiting.toLocaleString(), hidden: !waiting });
 }
 
-const NAMES = {
-  moca_clock: "MoCA clock",
-  moca_contour: "MoCA contour",
-  moca_numbers: "MoCA numbers",
-  moca_hands: "MoCA hands",
-  minicog_clock: "Mini-Cog",
-  mmse_pentagons: "MMSE pentagons",
-  intersection_pct: "Overlap, %",
-  balance_pct: "Balance, %",
-  area_of_model_pct: "Area of model, %",
-  loop_duration_s: "Loop duration, s",
-  height_trend_pct_per_loop: "Size trend, % a loop",
-  drawing_time_s: "Drawing time, s",
-};
-export const named = (key) => NAMES[key] ?? key[0].toUpperCase() + key.slice(1).replaceAll("_", " ");
+/** The title of a test, a scale or a measure. */
+export const named = (key) => study.tests[key]?.title ?? Object.values(study.tests).find((test) => key in test.titles).titles[key];
 
 const STATES = { ok: "scored", review: "to review", rated: "rated", disputed: "raters disagree", error: "unreadable" };
 export const badge = (state) => state && h("span", { className: `badge ${state}` }, STATES[state]);
 
-const MEASURES = {
-  clock: ["time_shown", "numerals_missing", "drawing_time_s", "pauses"],
-  pentagons: ["intersection_pct", "balance_pct", "area_of_model_pct", "drawing_time_s"],
-  handwriting: ["loops", "loop_duration_s", "velocity_peaks", "stops", "height_trend_pct_per_loop"],
-};
-
 export const row = (name, ...cells) => h("tr", {}, h("th", { scope: "row" }, name), cells.map((cell) => h("td", {}, cell)));
 
 export function measures({ test, machine }) {
-  const known = MEASURES[test].filter((key) => (machine.columns[key] ?? null) !== null);
+  const known = study.tests[test].measures.filter((key) => (machine.columns[key] ?? null) !== null);
   return known.map((key) => row(named(key), String(machine.columns[key]), ""));
 }
 

@@ -3,7 +3,6 @@ import { api, badge, field, h, measures, named, picture, row, study } from "./pa
 
 const PRINTED_VISITS = 4;
 const SOURCES = { machine: "machine", human: "rated", settled: "settled", disputed: "disputed", unreviewed: "not confirmed", error: "" };
-const TOTALS = { clock: ["shulman", "moca_clock", "minicog_clock", "rouleau"], pentagons: ["mmse_pentagons"], handwriting: [] };
 
 export async function peopleView() {
   const list = h("ul", { className: "people" });
@@ -23,7 +22,7 @@ export async function peopleView() {
 }
 
 function cell(drawing) {
-  const finals = TOTALS[drawing.test].map((scale) => {
+  const finals = study.tests[drawing.test].totals.filter((scale) => scale in drawing.finals).map((scale) => {
     const { score, source } = drawing.finals[scale];
     return row(named(scale), h("b", {}, String(score ?? "–")), h("small", {}, SOURCES[source]));
   });

@@ -18,7 +18,7 @@ export async function reviewView(only, signal) {
   const [skipped, rated] = [[], []];
   let drawing, scores, active, view, busy, typed;
 
-  const scales = () => Object.entries(study.tests[drawing.test].scales);
+  const scales = () => Object.entries(study.tests[drawing.test].scales).filter(([scale]) => drawing.scales.includes(scale));
 
   function open(next) {
     [drawing, active, view, note.value] = [next, 0, 0, ""];

@@ -20,16 +20,6 @@ export function restarted(recording) {
   return { ...recording, ...emptyAttempt(), earlier: [...(recording.earlier ?? []), { ...attempt, abandoned: Math.round(timeIn(recording)) }] };
 }
 
-function guides(test) {
-  if (test !== "handwriting") return [];
-  const example = Array.from({ length: 161 }, (_, step) => {
-    const turn = (step / 40) * 2 * Math.PI;
-    const rise = 50 * (1 - Math.cos(turn));
-    return [370 + 10 * turn + 24 * Math.sin(turn) + 0.15 * rise, 135 - rise];
-  });
-  return [example, ...[340, 540, 740, 940].map((y) => [[60, y], [940, y]])];
-}
-
 export class Sheet {
   /** `changed` is called with the recording whenever there is something new to keep. */
   constructor(canvas, changed) {
@@ -143,7 +133,7 @@ export class Sheet {
     this.canvas.width = this.canvas.height = Math.round(this.canvas.clientWidth * devicePixelRatio);
     this.pen.scale(this.canvas.width / SIDE, this.canvas.width / SIDE);
     for (const outline of this.task.printed) this.line(outline, "#000", 4);
-    for (const guide of guides(this.task.test)) this.line(guide, "#6b7280", 3);
+    for (const guide of this.task.guides) this.line(guide, "#6b7280", 3);
     this.recording.x.forEach((_, index) => this.ink(index));
   }
 }

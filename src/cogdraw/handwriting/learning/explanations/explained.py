@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import expit
 
 from cogdraw.core.geometry import Floats, Points
-from cogdraw.core.result import Explanation, Result
+from cogdraw.core.prediction import Explanation
+from cogdraw.core.result import Result
 from cogdraw.handwriting.learning.explanations.comte import Counterfactual, comte, distractors
 from cogdraw.handwriting.learning.explanations.deepshap import deep_shap
 from cogdraw.handwriting.learning.explanations.tsr import tsr

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure, SubFigure
 from PIL import Image
 
 from cogdraw.core.geometry import Floats
-from cogdraw.core.picture import COLOURS, Shown
+from cogdraw.core.picture import COLOURS, Illustration
 from cogdraw.handwriting.learning.explanations.comte import THRESHOLD
 from cogdraw.handwriting.learning.explanations.explained import ExplainedLoop
 from cogdraw.handwriting.reading.motion import RATE_HZ
@@ -71,7 +71,7 @@ def _row(row: SubFigure, loop: ExplainedLoop, classes: Sequence[Label]) -> None:
         _on_loop(comte, loop, f"CoMTE {name}", regions, "Reds", -0.1, 1.3)
 
 
-class LoopFigure(Shown):
+class LoopFigure(Illustration):
     def __init__(self, loops: Sequence[ExplainedLoop], classes: Sequence[Label]) -> None:
         self._loops, self._classes = loops, classes
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 import cv2
 import numpy as np
 
+from cogdraw.core.doubt import Doubt
 from cogdraw.core.geometry import Pixels, Points, bearing, xy
 from cogdraw.core.picture import Dot, Line, Panel, Picture
 from cogdraw.pentagons import overlay
@@ -58,17 +59,18 @@ def remeasured(parts: Parts, ink: Pixels) -> tuple[Parts, qip.Stages] | None:
     return replace(parts, copy=_attempt(stages, ink), model=_attempt(model, ink) if model else None), stages
 
 
-def disagreements(published: PentagonsResult, default: PentagonsResult) -> Iterator[str]:
+def disagreements(published: PentagonsResult, default: PentagonsResult) -> Iterator[Doubt]:
     """QIP has no measure of its own doubt, so the default method serves as its second reader."""
     if published.mmse_pentagons != default.mmse_pentagons:
-        yield f"the default method {'passes' if default.mmse_pentagons else 'fails'} this drawing"
+        verdict = "passes" if default.mmse_pentagons else "fails"
+        yield Doubt("methods-disagree", "the default method {what} this drawing", verdict)
     for column, slack in (
         ("intersection_pct", 3),
         ("balance_pct", 10),
         ("total_area_px", 0.1 * (default.total_area_px or 0)),
     ):
         if abs((getattr(published, column) or 0) - (getattr(default, column) or 0)) > slack:
-            yield "convex hulls do not follow this drawing, so the areas are unreliable"
+            yield Doubt("hulls-unfit", "convex hulls do not follow this drawing, so the areas are unreliable")
             return
 
 
