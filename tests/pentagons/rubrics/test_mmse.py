@@ -21,7 +21,7 @@ def test_the_probability_is_the_product_of_the_three_confidences():
     attempt = attempt_of(_figures(0.9, 0.8), [Overlap(0j, 4, 0.75, 0.75)])
     assert pass_probability(attempt, Tolerances()) == pytest.approx(0.54)
     assert mmse(find_faults(attempt, Tolerances())).points == 1
-    assert mmse(attempt, Tolerances(pass_probability=0.6)).points == 0
+    assert mmse(find_faults(attempt, Tolerances(pass_probability=0.6))).points == 0
     assert counted_overlap_sides(attempt) == 4
 
 
