@@ -30,5 +30,6 @@ CLOCK = Test(
     ),
     options=("time", "tolerances"),
     asked=(Option("time", "Time asked", "time_asked", str(USUAL_TIME)),),
+    conditions=("command", "copy"),
     task=Task(_instruction),
 )

@@ -14,6 +14,7 @@ class ClockResult(DrawingResult):
 
     scales = SCALES
 
+    condition: str | None = None
     time_asked: str | None = None
     time_shown: str | None = None
     numerals_missing: tuple[int, ...] | None = None

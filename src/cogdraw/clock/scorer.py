@@ -109,6 +109,7 @@ class ClockScorer(DrawingScorer[list[Sighting], ClockResult, Tolerances]):
         panel = Panel(marks=overlay.marks(reading, measures, faults, bool(doubts)))
         return replace(
             scored_row(reading.parts, measures, faults, self.time, self.tolerances),
+            condition="command",
             clocks_found=clocks,
             page_turn_deg=round(turn_deg) % 360,
             every_doubt=tuple(Doubt("unclear", "{what}", doubt) for doubt in doubts),

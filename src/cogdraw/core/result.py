@@ -60,6 +60,9 @@ class Result:
     confidence: float | None = None
     version: str = __version__
     model: str = ""
+    #: The test's name, and under which of its conditions this was drawn. A test that has several makes that a column.
+    test: str = field(default="", metadata=NOT_A_COLUMN, repr=False)
+    condition: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
     prediction: int | str | None = field(default=None, metadata=NOT_A_COLUMN)
     probability: float | None = field(default=None, metadata=NOT_A_COLUMN)
     predictions: tuple[Prediction, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)

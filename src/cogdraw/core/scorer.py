@@ -115,11 +115,13 @@ class Scorer(ABC):
 
     def concluded(self, row: _Result, doubts: Iterable[Doubt] = ()) -> _Result:
         """The row with these further doubts, and its status, confidence and message."""
-        return self.reporting.concluded(replace(row, model=self.model), doubts)
+        return self.reporting.concluded(replace(row, test=self.test.name, model=self.model), doubts)
 
     def failed(self, cause: str) -> Result:
         unreported = self.reporting.unreported(self.test.scales)
-        return self.test.result_type(status="error", message=cause, model=self.model, unreported=unreported)
+        return self.test.result_type(
+            test=self.test.name, status="error", message=cause, model=self.model, unreported=unreported
+        )
 
     def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
         return iter(results)

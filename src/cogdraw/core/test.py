@@ -66,6 +66,8 @@ class Test:
     options: tuple[str, ...] = ()
     #: Those of them that the page asks for.
     asked: tuple[Option, ...] = ()
+    #: The ways in which it is given, each a separate item of a visit. The first is the usual one.
+    conditions: tuple[str, ...] = ()
     #: None if it is not offered on the tablet.
     task: Task | None = None
     #: Whether training may turn and flip its pictures, as it may not if that changes the score.
@@ -101,6 +103,10 @@ class Test:
             return self.scale(asked).column
         named = (column for column in self.judged if f"_{label_name}_" in f"_{column}_")
         return next(named, next(iter(self.judged), ""))
+
+    def item_column(self, column: str, condition: str | None) -> str:
+        """A column's name in a table that has all of a visit's drawings in one row."""
+        return f"{condition}_{column}" if condition in self.conditions[1:] else column
 
     def scale(self, column: str) -> Scale:
         for scale in self.scales:
