@@ -7,9 +7,11 @@ DATA. With `--archive`, on the authors' clocks with their three backbones and se
 import argparse
 import sys
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
+from loky import ProcessPoolExecutor
 from PIL import Image
 
 from cogdraw.clock.simulation.drawing import draw_clock
@@ -23,7 +25,7 @@ from cogdraw.learning.evaluation.harness import BUILT_IN, Tested, cross_validate
 from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Workspace
 from cogdraw.learning.samples import read_samples
-from cogdraw.learning.splits import make_splits
+from cogdraw.learning.splits import Split, make_splits
 from cogdraw.registry import scorer_for
 from cogdraw.simulation import paper
 from cogdraw.simulation.digits import Digits
@@ -46,40 +48,69 @@ _TABLE_2 = {"API-Net, gradual unfreezing": "api-net:unfreezing=gradual", "API-Ne
 _TABLE_2 |= {"Plain classifier": "transfer:finetune=all"}
 
 
-def simulate(folder: Path, digits: Digits) -> None:
-    for score, count in enumerate(_COUNTS):
-        (folder / str(score)).mkdir(parents=True, exist_ok=True)
-        for index in range(count):
-            if not (path := folder / str(score) / f"{index}.png").exists():
-                rng = np.random.default_rng((1, score, index))
-                strokes = draw_clock(rng, graded_plan(rng, score), digits).strokes
-                Image.fromarray(paper.cropped(strokes, 288, rng.uniform(1.2, 2.6))).save(path)
+def _draw(paths: list[Path], pen_digits: Path) -> None:
+    digits = Digits(pen_digits)
+    for path in paths:
+        score = int(path.parent.name)
+        rng = np.random.default_rng((1, score, int(path.stem)))
+        strokes = draw_clock(rng, graded_plan(rng, score), digits).strokes
+        path.parent.mkdir(parents=True, exist_ok=True)
+        Image.fromarray(paper.cropped(strokes, 288, rng.uniform(1.2, 2.6))).save(path)
 
 
-def _run(
-    clocks: Path, real: Path, rule: Classes, rows: dict[str, str], settings: tuple[str, ...], scratch: Path
-) -> dict[str, tuple[Tested, Tested]]:
-    """Each row's outcomes on the test parts of `clocks`, and on the real clocks, which are never trained on."""
-    scorer, specs = scorer_for("clock"), list(dict.fromkeys([*rows.values(), "ordinal"]))
-    methods = parse_methods("clock", specs, settings)
-    own, others = (load_dataset(data, Columns(), scorer, rule) for data in (clocks, real))
-    views = [method.view for method in methods]
-    samples = read_samples(replace(own, items=own.items + others.items), scorer, views, None, print)
-    is_real = np.array([sample.item in set(others.items) for sample in samples.all])
-    splits = make_splits(samples[np.flatnonzero(~is_real)], "50/25/25", None, 0)
-    splits = [replace(split, test=np.append(split.test, np.flatnonzero(is_real))) for split in splits]
-    work = Workspace(scorer, "shulman", 0, scratch, lambda line: print(line, file=sys.stderr))
-    tested = cross_validate(methods, samples, splits, work)
-    found = {spec: one.outcomes for spec, one in zip(specs, tested, strict=True)}
-    found[BUILT_IN] = outcomes.of_rubric(samples, [split.test for split in splits], scorer, "shulman", rule)
-    named = rows | {"Default method (ordinal)": "ordinal", "Built-in reader, untrained": BUILT_IN}
-    return {
-        name: (
-            Tested(name, found[spec][~is_real[found[spec].sample]], {}),
-            Tested(name, found[spec][is_real[found[spec].sample]], {}),
-        )
-        for name, spec in named.items()
-    }
+def simulate(folder: Path, pen_digits: Path, processes: int) -> None:
+    paths = [folder / str(score) / f"{n}.png" for score, count in enumerate(_COUNTS) for n in range(count)]
+    missing = [path for path in paths if not path.exists()]
+    with ProcessPoolExecutor(processes) as pool:
+        for job in [pool.submit(_draw, missing[start::processes], pen_digits) for start in range(processes)]:
+            job.result()
+
+
+class _Experiment:
+    """Methods tested on the test parts of `clocks`, and on the real clocks, which are never trained on."""
+
+    def __init__(
+        self,
+        clocks: Path,
+        real: Path,
+        rule: Classes,
+        rows: dict[str, str],
+        settings: list[str],
+        scratch: Path,
+    ) -> None:
+        self.rule, self.rows, self.settings, self.scratch = rule, rows, settings, scratch
+        self.specs, scorer = list(dict.fromkeys([*rows.values(), "ordinal"])), scorer_for("clock")
+        own, others = (load_dataset(data, Columns(), scorer, rule) for data in (clocks, real))
+        views = [method.view for method in parse_methods("clock", self.specs, settings)]
+        self.samples = read_samples(replace(own, items=own.items + others.items), scorer, views, None, print)
+        self.is_real = np.array([sample.item in others.items for sample in self.samples.all])
+        splits = make_splits(self.samples[np.flatnonzero(~self.is_real)], "50/25/25", None, 0)
+        self.splits = [
+            replace(split, test=np.append(split.test, np.flatnonzero(self.is_real))) for split in splits
+        ]
+
+    def _tested(self, splits: list[Split], seed: int) -> list[Tested]:
+        work = Workspace(scorer_for("clock"), "shulman", seed, self.scratch, partial(print, file=sys.stderr))
+        return cross_validate(parse_methods("clock", self.specs, self.settings), self.samples, splits, work)
+
+    def train(self, index: int) -> None:
+        """One split, with the seed that it has among them all. Its predictions are kept in the scratch folder."""
+        self._tested([self.splits[index]], seed=index)
+
+    def results(self) -> dict[str, tuple[Tested, Tested]]:
+        found = {
+            spec: one.outcomes for spec, one in zip(self.specs, self._tested(self.splits, 0), strict=True)
+        }
+        tests = [split.test for split in self.splits]
+        found[BUILT_IN] = outcomes.of_rubric(self.samples, tests, scorer_for("clock"), "shulman", self.rule)
+        named = self.rows | {"Default method (ordinal)": "ordinal", "Built-in reader, untrained": BUILT_IN}
+        return {
+            name: (
+                Tested(name, found[spec][~self.is_real[found[spec].sample]], {}),
+                Tested(name, found[spec][self.is_real[found[spec].sample]], {}),
+            )
+            for name, spec in named.items()
+        }
 
 
 def _print(title: str, names: list[str], results: dict[str, tuple[Tested, Tested]]) -> None:
@@ -112,23 +143,35 @@ def main() -> None:
     parser.add_argument(
         "--work", type=Path, default=Path("build/api-net"), help="for simulated clocks and checkpoints"
     )
+    parser.add_argument(
+        "--set", action="append", default=[], help="a setting of the picture methods, as name=value"
+    )
+    parser.add_argument(
+        "--processes", type=int, default=1, help="splits to train at once; a GPU has room for all ten"
+    )
     arguments = parser.parse_args()
     clocks, settings, table_2 = arguments.archive, ("preset=resnet152",), _TABLE_2
     if clocks is None:
         clocks, settings = arguments.work / "simulated", _SMALL
-        simulate(clocks, Digits(arguments.data / "pen-digits"))
+        simulate(clocks, arguments.data / "pen-digits", arguments.processes)
     else:
         table_2 = table_2 | {
             f"{n}, {p}": f"{spec},preset={p}"
             for p in ("vgg16", "densenet121")
             for n, spec in _TABLE_2.items()
         }
-    real = arguments.data / "clocks"
-    three = _run(clocks, real, Classes(merge_up_to=3), _TABLE_1 | table_2, settings, arguments.work)
-    _print("Table 1: pairing and backbone", list(_TABLE_1), three)
-    _print("Table 2: three classes", list(table_2), three)
-    two = _run(clocks, real, Classes(only=(4, 5)), _TABLE_2, settings, arguments.work)
-    _print("Table 3: 4 against 5", list(_TABLE_2), two)
+    real, changed = arguments.data / "clocks", [*settings, *arguments.set]
+    three = _Experiment(clocks, real, Classes(merge_up_to=3), _TABLE_1 | table_2, changed, arguments.work)
+    two = _Experiment(clocks, real, Classes(only=(4, 5)), _TABLE_2, changed, arguments.work)
+    with ProcessPoolExecutor(arguments.processes) as pool:
+        for job in [
+            pool.submit(one.train, index) for one in (three, two) for index in range(len(one.splits))
+        ]:
+            job.result()
+    results = three.results()
+    _print("Table 1: pairing and backbone", list(_TABLE_1), results)
+    _print("Table 2: three classes", list(table_2), results)
+    _print("Table 3: 4 against 5", list(_TABLE_2), two.results())
 
 
 if __name__ == "__main__":

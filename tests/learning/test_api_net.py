@@ -8,6 +8,7 @@ import pytest
 
 torch = pytest.importorskip("torch")
 
+from cogdraw.learning.epochs import DEVICE  # noqa: E402
 from cogdraw.learning.pictures.augment import augmented  # noqa: E402
 from cogdraw.learning.pictures.network import PairwiseInteraction, pair_loss  # noqa: E402
 from cogdraw.learning.pictures.pairs import balanced_batches, nearest_pairs, random_pairs  # noqa: E402
@@ -47,7 +48,7 @@ def test_pairs_match_brute_force(seed, intra_class):
             distances = [math.dist(vectors[anchor], vectors[i]) for i in partners]
             expected.append([anchor, partners[distances.index((min if step else max)(distances))]])
     assert sorted(
-        nearest_pairs(torch.tensor(vectors), torch.tensor(targets), intra_class).tolist()
+        nearest_pairs(torch.tensor(vectors, device=DEVICE), targets, intra_class).tolist()
     ) == sorted(expected)
 
 

@@ -11,6 +11,7 @@ import numpy as np
 import safetensors.torch
 import torch
 from numpy.random import Generator
+from numpy.typing import NDArray
 from safetensors import safe_open
 from torch import Tensor, nn
 
@@ -33,6 +34,11 @@ def mixed_precision() -> AbstractContextManager[Any]:
     return torch.autocast(
         "cpu", torch.bfloat16, bool(abilities.get("avx512_bf16") or abilities.get("amx_bf16"))
     )
+
+
+def on_device(array: NDArray[Any]) -> Tensor:
+    """Without waiting for the GPU, so that the next batch is made while it works on the last."""
+    return torch.from_numpy(array).to(DEVICE, non_blocking=True)
 
 
 def snapshot(module: nn.Module) -> dict[str, Tensor]:

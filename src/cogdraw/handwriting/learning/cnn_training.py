@@ -12,7 +12,7 @@ from cogdraw.core.geometry import Indices
 from cogdraw.handwriting.learning.cnn_settings import Settings
 from cogdraw.handwriting.learning.network import FILTERS, WIDTH, Network, positions
 from cogdraw.handwriting.learning.padding import Loops
-from cogdraw.learning.epochs import DEVICE, Stage, run_stage
+from cogdraw.learning.epochs import DEVICE, Stage, on_device, run_stage
 from cogdraw.learning.method import Workspace
 
 _DROPOUT = 0.2
@@ -54,8 +54,8 @@ def trained(
     module = build(train[0].values.shape[1]).to(DEVICE)
 
     def loss(loops: Loops, classes: Indices, chosen: Indices) -> Tensor:
-        inputs = torch.from_numpy(loops.values[chosen]).transpose(1, 2).to(DEVICE)
-        targets = torch.from_numpy(classes[loops.owner[chosen]]).to(DEVICE, torch.float32)
+        inputs = on_device(loops.values[chosen]).transpose(1, 2)
+        targets = on_device(classes[loops.owner[chosen]]).float()
         return functional.binary_cross_entropy_with_logits(module(inputs)[:, 0], targets)
 
     def batches(chosen: Indices) -> list[Indices]:

@@ -13,7 +13,7 @@ from torch.nn import functional
 
 from cogdraw.core.geometry import Floats, Indices, Pixels
 from cogdraw.learning.calibration import calibration
-from cogdraw.learning.epochs import DEVICE, Stage, mixed_precision, run_stage, snapshot
+from cogdraw.learning.epochs import DEVICE, Stage, mixed_precision, on_device, run_stage, snapshot
 from cogdraw.learning.method import Workspace, key_of
 from cogdraw.learning.pictures.augment import augmented
 from cogdraw.learning.pictures.network import Classifier, PairwiseInteraction, pair_loss
@@ -32,7 +32,7 @@ def _pictures(samples: Samples, settings: Transfer) -> Pixels:
 
 def _embed(model: Classifier, pictures: Pixels) -> Tensor:
     with mixed_precision():
-        embeddings: Tensor = model.backbone(model.standardised(torch.from_numpy(pictures).to(DEVICE)))
+        embeddings: Tensor = model.backbone(model.standardised(on_device(pictures)))
     return embeddings.float()
 
 
@@ -79,7 +79,6 @@ class Trainer:
     def __init__(self, settings: Transfer, train: Samples, validation: Samples, work: Workspace) -> None:
         self.settings, self.work, self.train, self.validation = settings, work, train, validation
         self.pictures, self.validation_pictures = _pictures(train, settings), _pictures(validation, settings)
-        self.targets = torch.from_numpy(train.targets).to(DEVICE)
         self.key = key_of(
             settings.before_pairing, train.fingerprint, validation.fingerprint, work.seed, work.scorer.model
         )
@@ -119,7 +118,7 @@ class Trainer:
 
         def stored(rng: Generator, chosen: Indices) -> tuple[Tensor, Pixels]:
             view = int(rng.integers(len(views)))
-            return embeddings[view][chosen], views[view][chosen]
+            return embeddings[view][on_device(chosen)], views[view][chosen]
 
         return stored if views else self.live, lambda: checked
 
@@ -128,21 +127,23 @@ class Trainer:
         for chosen in np.array_split(
             rng.permutation(len(self.train)), max(1, round(len(self.train) / self.settings.batch))
         ):
-            yield functional.cross_entropy(self.model.classify(embed(rng, chosen)[0]), self.targets[chosen])
+            yield functional.cross_entropy(
+                self.model.classify(embed(rng, chosen)[0]), on_device(self.train.targets[chosen])
+            )
 
     def pair_losses(
         self, settings: ApiNet, interaction: PairwiseInteraction, embed: Embedder, rng: Generator
     ) -> Iterator[Tensor]:
         for chosen in balanced_batches(rng, self.train.targets, settings.batch):
-            (embeddings, pictures), targets = embed(rng, chosen), self.targets[chosen]
+            (embeddings, pictures), targets = embed(rng, chosen), self.train.targets[chosen]
             if settings.pairs == "random":
                 pairs = random_pairs(len(chosen), DEVICE)
             else:
                 raw = settings.pairs == "raw"
-                vectors = torch.from_numpy(pictures).to(DEVICE).flatten(1) if raw else embeddings.detach()
+                vectors = on_device(pictures).flatten(1) if raw else embeddings.detach()
                 pairs = nearest_pairs(vectors, targets, settings.intra_class)
             logits = self.model.classify(interaction(embeddings[pairs]))
-            yield pair_loss(logits, targets[pairs], settings.lambda_, settings.epsilon)
+            yield pair_loss(logits, on_device(targets)[pairs], settings.lambda_, settings.epsilon)
 
     def _embed_validation(self) -> Tensor:
         return _embed_all(self.model, self.validation_pictures, self.settings.batch)

@@ -69,7 +69,9 @@ class Classifier(nn.Module):
 
     def standardised(self, grey: Tensor) -> Tensor:
         """8-bit pictures (count, side, side) as the backbone's input."""
-        mean, std = (torch.tensor(values, device=grey.device) for values in (self.mean, self.std))
+        mean, std = (
+            torch.tensor(values).to(grey.device, non_blocking=True) for values in (self.mean, self.std)
+        )
         return (grey[..., None] * (1 / 255 / std) - mean / std).permute(0, 3, 1, 2)
 
     def top(self) -> list[nn.Module]:

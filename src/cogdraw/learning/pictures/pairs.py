@@ -8,6 +8,7 @@ from numpy.random import Generator
 from torch import Tensor
 
 from cogdraw.core.geometry import Indices
+from cogdraw.learning.epochs import on_device
 
 
 def balanced_batches(rng: Generator, targets: Indices, size: int) -> Iterator[Indices]:
@@ -22,7 +23,7 @@ def balanced_batches(rng: Generator, targets: Indices, size: int) -> Iterator[In
         yield np.concatenate([queue[start : start + each] for queue in queues])
 
 
-def nearest_pairs(vectors: Tensor, targets: Tensor, intra_class: bool) -> Tensor:
+def nearest_pairs(vectors: Tensor, targets: Indices, intra_class: bool) -> Tensor:
     """Rows of (anchor, partner).
 
     Each drawing is paired with the most similar one of each adjacent class and, if `intra_class`, with
@@ -30,14 +31,15 @@ def nearest_pairs(vectors: Tensor, targets: Tensor, intra_class: bool) -> Tensor
     """
     distances = torch.cdist(vectors.float(), vectors.float())
     steps = targets[None] - targets[:, None]
-    others = ~torch.eye(len(targets), dtype=torch.bool, device=targets.device)
+    others = ~np.eye(len(targets), dtype=bool)
     choices = [(steps == -1, distances), (steps == 1, distances)]
     if intra_class:
         choices.append(((steps == 0) & others, -distances))
     pairs = []
     for allowed, costs in choices:
-        anchors = allowed.any(1).nonzero()[:, 0]
-        pairs.append(torch.stack((anchors, costs.masked_fill(~allowed, torch.inf).argmin(1)[anchors]), 1))
+        anchors = on_device(np.flatnonzero(allowed.any(1)))
+        partners = costs.masked_fill(on_device(~allowed), torch.inf).argmin(1)
+        pairs.append(torch.stack((anchors, partners[anchors]), 1))
     return torch.cat(pairs)
 
 
