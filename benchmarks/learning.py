@@ -95,7 +95,7 @@ def main() -> None:
     torch.set_num_threads(1)
     scorer, settings = (
         scorer_for("clock"),
-        ApiNet(backbone=arguments.backbone, finetune_epochs=15, patience=0),
+        ApiNet(backbone=arguments.backbone, augmentation="clock", finetune_epochs=15, patience=0),
     )
     dataset = load_dataset(arguments.data / "clocks", Columns(), scorer, Classes(merge_up_to=3))
     samples = read_samples(dataset, scorer, [settings.picture], 1, print)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from functools import cache
 from pkgutil import resolve_name
-from typing import Any, NamedTuple
+from typing import Any
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.reporting import Reporting
@@ -17,26 +17,6 @@ TESTS = {
     "clock": "cogdraw.clock.scorer:ClockScorer",
     "pentagons": "cogdraw.pentagons.scorer:PentagonsScorer",
     "handwriting": "cogdraw.handwriting.scorer:HandwritingScorer",
-}
-
-
-class MethodEntry(NamedTuple):
-    #: Where its `learning.method.Method` is.
-    declaration: str
-    tests: tuple[str, ...]
-
-
-#: What `train` and `evaluate` offer; a test's first is its default.
-METHODS = {
-    "ordinal": MethodEntry("cogdraw.learning.ordinal:ORDINAL", ("clock", "pentagons")),
-    "api-net": MethodEntry("cogdraw.learning.pictures.method:API_NET", ("clock", "pentagons")),
-    "transfer": MethodEntry("cogdraw.learning.pictures.method:TRANSFER", ("clock", "pentagons")),
-    "kinematics": MethodEntry("cogdraw.handwriting.learning.linear:KINEMATICS", ("handwriting",)),
-    "age-adjusted": MethodEntry("cogdraw.handwriting.learning.linear:AGE_ADJUSTED", ("handwriting",)),
-    "kernels": MethodEntry("cogdraw.handwriting.learning.linear:KERNELS", ("handwriting",)),
-    "blend": MethodEntry("cogdraw.handwriting.learning.linear:BLEND", ("handwriting",)),
-    "cnn": MethodEntry("cogdraw.handwriting.learning.cnn:CNN", ("handwriting",)),
-    "detector": MethodEntry("cogdraw.pentagons.learning.site_detector:DETECTOR", ("pentagons",)),
 }
 
 
@@ -68,7 +48,3 @@ def scorer_for(
     if unknown := own.keys() - set(kind.test.options):
         raise UsageError(f"the {test} test has no option {', '.join(sorted(unknown)).replace('_', '-')}")
     return kind.configured(Reporting.of(kind.test.scales, scales, review_below), pen=PenOptions(**pen), **own)
-
-
-def default_method(test: str) -> str:
-    return next(name for name, entry in METHODS.items() if _known(test) in entry.tests)

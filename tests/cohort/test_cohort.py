@@ -210,3 +210,35 @@ def test_ages_under_another_name_get_the_option_that_names_them(table, tmp_path)
     with pytest.raises(UsageError, match="--column age="):
         analyse(table, people)
     assert estimates(table, people, columns={"age": "AgeAtVisit"}) == estimates(table, table)
+
+
+def test_a_row_is_used_for_each_scale_that_is_not_doubtful(tmp_path):
+    rows = [
+        row | {"doubtful": "", "shulman": 4, "moca_clock": 2, "hand_length_ratio": 0.7} for row in visits()
+    ]
+    rows[0] |= {"status": "review", "doubtful": "shulman"}
+    rows[1] |= {"status": "review", "doubtful": "prediction"}
+    rows[2] |= {"status": "review"}
+    table = write(tmp_path / "t.csv", rows)
+    analyses = analyse(table, table, measures=["shulman", "moca_clock", "hand_length_ratio"])
+    assert [one.observations.left_out["waiting for review"] for one in analyses] == [2, 1, 2]
+
+
+def test_a_rater_who_overrules_the_machine_voids_its_measures(tmp_path):
+    final = {"final_mmse_pentagons": 1, "final_mmse_pentagons_source": "human", "status": "review"}
+    rows = [row | final | {"doubtful": "mmse_pentagons"} for row in visits()]
+    rows[0] |= {"final_mmse_pentagons": 0}
+    rows[1] |= {"final_mmse_pentagons": "", "final_mmse_pentagons_source": "unreviewed"}
+    table = write(tmp_path / "t.csv", rows)
+    left_out = analyse(table, table)[0].observations.left_out
+    assert [why.split()[1] for why, count in left_out.items() if count == 1] == ["rater", "for"]
+    assert sum(left_out.values()) == 2
+
+
+def test_one_kind_of_drawing_is_chosen_with_where(table, tmp_path):
+    both = [
+        row | more for row in visits() for more in ({"kind": "copy"}, {"kind": "other", "balance_pct": 1})
+    ]
+    assert estimates(write(tmp_path / "s.csv", both), table, where={"Kind": "Copy"}) == estimates(
+        table, table
+    )

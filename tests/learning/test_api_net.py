@@ -66,7 +66,7 @@ def test_a_batch_has_as_many_of_each_class():
 def test_a_clock_is_never_flipped_or_turned():
     pictures = np.full((50, 64, 64), 255, np.uint8)
     pictures[:, 14:18, 8:30] = 0
-    for kind, kept in (("clock", True), ("figure", False)):
+    for kind, kept in (("upright", True), ("any-way-up", False)):
         marks = [np.nonzero(picture < 110) for picture in augmented(np.random.default_rng(0), pictures, kind)]
         assert (
             all(np.ptp(rows) < 6 and rows.max() < 32 and columns.mean() < 32 for rows, columns in marks)

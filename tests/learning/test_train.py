@@ -2,13 +2,14 @@ import json
 import shutil
 import subprocess
 import sys
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import numpy as np
 import pytest
 
 import cogdraw
 from cogdraw.clock.simulation.plan import PlannedHand
+from cogdraw.clock.tolerances import Tolerances
 from cogdraw.learning.choosing import parse_methods
 from cogdraw.learning.columns import Columns
 from cogdraw.pentagons.simulation.gallery import pair, strokes_of
@@ -95,8 +96,26 @@ def test_a_model_of_another_readers_measures_still_predicts_and_asks_to_be_train
     manifest = json.loads((folder / "manifest.json").read_text())
     (folder / "manifest.json").write_text(json.dumps(manifest | {"reader": "clock-00000000"}))
     own, other = (cogdraw.score("clock", clock(98), model=model) for model in (ordinal, folder))
-    assert (own.status, other.status, other.prediction) == ("ok", "review", own.prediction)
+    assert (own.doubtful, other.doubtful, other.prediction) == ((), ("prediction",), own.prediction)
     assert "Train it again" in other.message
+    same_weights = manifest["reader"].partition(".")[0]
+    (folder / "manifest.json").write_text(json.dumps(manifest | {"reader": same_weights}))
+    older = cogdraw.score("clock", clock(98), model=folder)
+    assert (older.status, "another version" in older.message) == ("ok", True)
+
+
+def test_other_tolerances_than_in_training_are_refused(ordinal, tmp_path):
+    (tmp_path / "site.toml").write_text(f"[clock]\n{fields(Tolerances)[0].name} = 0.123")
+    with pytest.raises(cogdraw.UsageError, match="other tolerances"):
+        cogdraw.score("clock", clock(), model=ordinal, tolerances=tmp_path / "site.toml")
+
+
+def test_a_prediction_goes_to_review_by_the_threshold_that_scales_do(ordinal):
+    usual, strict = (
+        cogdraw.score("clock", clock(98), model=ordinal, review_below=below) for below in (None, 1)
+    )
+    assert usual.confidence <= round(usual.probability, 3)
+    assert ("prediction" in usual.doubtful, "prediction" in strict.doubtful) == (False, True)
 
 
 def _without_torch(*arguments):

@@ -10,6 +10,12 @@ from cogdraw.core.errors import UsageError
 from cogdraw.output.terminal import say
 
 
+def _pairs(option: str, texts: list[str] | None) -> dict[str, str]:
+    if bad := [text for text in texts or () if "=" not in text]:
+        raise UsageError(f"{option} is written as two words with = between them, and {bad[0]!r} is not")
+    return {name: value for name, _, value in (text.partition("=") for text in texts or ())}
+
+
 def cohort(
     scores: Annotated[Path, Argument(metavar="SCORES", help="A score table, an export or a study.")],
     participants: Annotated[
@@ -22,6 +28,9 @@ def cohort(
         Option(help="A column to model. Repeat it for more.", show_default="the areas, or the main score"),
     ] = None,
     test: Annotated[str | None, Option(help="In a study or its export: only this test's drawings.")] = None,
+    where: Annotated[
+        list[str] | None, Option(help="Only the scores with this value in a column, as condition=copy.")
+    ] = None,
     column: Annotated[
         list[str] | None, Option(help="Your name for one of the table's columns, as age=AgeAtVisit.")
     ] = None,
@@ -42,16 +51,14 @@ def cohort(
     from cogdraw.cohort.analysis import analyse
     from cogdraw.cohort.model import NoFit
 
-    if bad := [mapping for mapping in column or () if "=" not in mapping]:
-        raise UsageError(f"--column is written like age=AgeAtVisit, and {bad[0]!r} is not")
-    columns = {name: source for name, _, source in (mapping.partition("=") for mapping in column or ())}
     analyses = analyse(
         scores,
         participants,
         out,
         measures=measure or (),
         test=test,
-        columns=columns,
+        where=_pairs("--where", where),
+        columns=_pairs("--column", column),
         covariates=covariate or (),
         dates=dates,
         per_visit=per_visit,

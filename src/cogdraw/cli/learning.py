@@ -3,16 +3,18 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from typer import Option
 
 from cogdraw.cli import options
 from cogdraw.output.terminal import printable, say
-from cogdraw.registry import METHODS
 
-_METHODS = f"{', '.join(METHODS)}; as NAME or NAME:setting=value,setting=value"
+if TYPE_CHECKING:
+    from cogdraw.learning.evaluation.review import Review
+
+_METHODS = "ordinal, api-net, transfer or one of the test's own; as NAME or NAME:setting=value,setting=value"
 
 
 def _settings(given: list[str] | None, **named: str | None) -> list[str]:
@@ -37,6 +39,23 @@ def _show(title: str, figures: Mapping[str, Mapping[str, Any]]) -> None:
             )
 
 
+def _show_review(review: "Review") -> None:
+    def percent(share: float | None) -> str:
+        return "-" if share is None else f"{share:.1%}"
+
+    print(f"  {'--review-below':<16}{'to review':>10}{'errors caught':>15}{'wrong in the rest':>19}")
+    for row in review.thresholds:
+        name = f"{row.review_below or 'no review'}{' (as set)' if row.review_below == review.review_below else ''}"
+        print(
+            f"  {name:<16}{percent(row.sent_to_review):>10}{percent(row.errors_caught):>15}{percent(row.wrong):>19}"
+        )
+    print(f"  {'confidence':<16}{'drawings':>10}{'expected right':>15}{'right':>19}")
+    for band in review.calibration:
+        print(
+            f"  {f'{band.start} to {band.end}':<16}{band.drawings:>10}{percent(band.confidence):>15}{percent(band.right):>19}"
+        )
+
+
 def evaluate(
     test: options.Test,
     data: options.Data,
@@ -55,6 +74,15 @@ def evaluate(
         str | None, Option(help="With --rater: compare this second rater with the first.")
     ] = None,
     scale: options.Scale = None,
+    reversed_labels: Annotated[
+        bool | None,
+        Option(
+            "--reversed/--not-reversed",
+            help="Whether the labels are on the scale's reversed version.",
+            show_default="found out",
+        ),
+    ] = None,
+    review_below: options.ReviewBelow = None,
     merge_up_to: options.MergeUpTo = None,
     only: options.Only = None,
     splits: Annotated[
@@ -100,6 +128,8 @@ def evaluate(
         ignore_columns=ignore_column or (),
         rater=rater,
         against=against,
+        reversed_labels=reversed_labels,
+        review_below=review_below,
         scale=scale,
         merge_up_to=merge_up_to,
         only=_classes(only),
@@ -119,6 +149,8 @@ def evaluate(
             f"{tested.title}, {len(evaluation.samples)} drawings, {tested.review_share:.1%} sent to review"
         )
         _show(title, {name: asdict(estimate) for name, estimate in tested.estimates.items()})
+        if tested.review is not None:
+            _show_review(tested.review)
         for name, row in tested.supplement.table.items() if tested.supplement else ():
             print(f"  {name}: " + ", ".join(f"{measure} {value:.3f}" for measure, value in row.items()))
     for note in (*evaluation.samples.dataset.shortcuts, *evaluation.notes, f"Wrote {out / 'index.html'}"):
@@ -131,7 +163,7 @@ def train(
     data: options.Data,
     out: Annotated[Path, Option(help="The model folder to write.")],
     method: Annotated[
-        str | None, Option(help=f"{_METHODS}.", show_default="ordinal; kinematics for handwriting")
+        str | None, Option(help=f"{_METHODS}.", show_default="ordinal; kinematics for recordings")
     ] = None,
     label: options.LabelColumn = None,
     group: options.Group = None,

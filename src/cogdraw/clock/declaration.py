@@ -1,5 +1,6 @@
 """The clock test, as the rest of cogdraw knows it."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -12,6 +13,12 @@ from cogdraw.core.test import Measure, Option, Task, Test
 def _instruction(settings: Mapping[str, object]) -> str:
     time = Time.parse(str(settings["time"])).spoken
     return f"Please draw a clock face with all its numbers. Then draw the hands so that it shows {time}."
+
+
+def _person_in_archive(folder: Path, file: Path) -> str | None:
+    """In the archive of Raksasat et al., <n>_<k>.png may be one person's several visits."""
+    visit = re.fullmatch(r"(\d+)_\d+", file.stem)
+    return visit[1] if visit and (folder / "5_perfect_clock").is_dir() else None
 
 
 CLOCK = Test(
@@ -32,4 +39,5 @@ CLOCK = Test(
     asked=(Option("time", "Time asked", "time_asked", str(USUAL_TIME)),),
     conditions=("command", "copy"),
     task=Task(_instruction),
+    person_in_archive=_person_in_archive,
 )

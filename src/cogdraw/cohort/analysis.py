@@ -16,12 +16,13 @@ from cogdraw.cohort.model import Coefficient, Fit, NoFit, fit_model
 from cogdraw.cohort.observations import (
     Observations,
     PerVisit,
-    default_measures,
     observe,
     of_test,
     read_scores,
+    rows_with,
 )
 from cogdraw.cohort.people import People, read_people
+from cogdraw.cohort.usable import default_measures
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats
 from cogdraw.core.scorer import Layout
@@ -119,6 +120,7 @@ def analyse(
     *,
     measures: Sequence[str] = (),
     test: str | None = None,
+    where: Mapping[str, str] | None = None,
     columns: Mapping[str, str] | None = None,
     covariates: Sequence[str] = (),
     dates: DateOrder | None = None,
@@ -136,7 +138,7 @@ def analyse(
             overwrite,
         )
     table, people = (
-        read_scores(Path(scores)),
+        rows_with(read_scores(Path(scores)), where or {}),
         read_people(Path(participants), columns or {}, covariates, dates),
     )
     seen = [
@@ -150,6 +152,11 @@ def analyse(
         )
     analyses = [Analysis(one, fit_model(one, centred)) for one in seen]
     if out is not None:
-        settings = {"scores": Path(scores).name, "participants": Path(participants).name, "centred": centred}
+        settings = {
+            "scores": Path(scores).name,
+            "participants": Path(participants).name,
+            "centred": centred,
+            **(where or {}),
+        }
         _write(analyses, people, Path(out), settings)
     return analyses

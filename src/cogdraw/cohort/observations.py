@@ -13,6 +13,7 @@ import numpy as np
 
 from cogdraw.cohort.matching import matched
 from cogdraw.cohort.people import People, Visit
+from cogdraw.cohort.usable import of_one_condition, why_not
 from cogdraw.core.content import is_database
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats, Indices
@@ -21,12 +22,9 @@ from cogdraw.study.database import open_study
 from cogdraw.study.drawings import every_drawing
 from cogdraw.study.export import cells_of
 from cogdraw.tables import cells
-from cogdraw.tables.table import Row, Table, read_table, table_bytes
+from cogdraw.tables.table import Row, Table, column_key, read_table, table_bytes
 
-#: As in the paper, these are modelled only on drawings that passed.
-AREAS = ("total_area_mm2", "total_area_px", "area_of_model_pct", "intersection_pct", "balance_pct")
 PerVisit = Literal["mean", "first", "last"]
-_MAIN = ("shulman", "mmse_pentagons", "loop_duration_s")
 
 
 @dataclass(frozen=True)
@@ -74,39 +72,6 @@ def read_scores(path: Path) -> Table:
     return table
 
 
-def default_measures(scores: Table) -> list[str]:
-    """The areas that have values, or else each test's main score. Pixels would measure the scanner too."""
-    present = [
-        name
-        for name in (*AREAS, *_MAIN)
-        if name in scores.columns and not name.endswith("_px") and any(row.cells[name] for row in scores.rows)
-    ]
-    areas = [name for name in present if name in AREAS]
-    found = areas + [name for name in present if name in _MAIN and not (areas and name == "mmse_pentagons")]
-    if not found:
-        raise UsageError(f"{scores.path} has none of the usual measures. Name one with --measure")
-    return found
-
-
-def _why_not(row: dict[str, str], measure: str) -> str | None:
-    """A person's score stands in for the machine's. The machine's other measures stand if the person agreed with it."""
-    final = f"final_{measure.removeprefix('final_')}"
-    source = row.get(f"{final}_source") or row.get("final_source")
-    status = row.get("status", "ok").casefold()
-    if source == "disputed":
-        return "raters disagree"
-    if source in ("human", "settled"):
-        main = next((row[name] for name in _MAIN[:2] if row.get(name)), "1")
-        overruled = final not in row and row["final_score"] != main
-        if overruled:
-            return "a rater overruled the machine, so its measures are in doubt"
-    elif status != "ok":
-        return "could not be read" if status == "error" else "waiting for review"
-    if measure in AREAS and row.get("mmse_pentagons", "1") not in ("1", "1.0"):
-        return "failed the test, and areas are modelled on passed drawings"
-    return None
-
-
 def of_test(scores: Table, test: str | None) -> Table:
     """A table with no column of tests is all of one."""
     if test is None or "test" not in scores.columns:
@@ -115,6 +80,19 @@ def of_test(scores: Table, test: str | None) -> Table:
     if not rows:
         raise UsageError(f"{scores.path} has no drawing of a test called {test!r}")
     return replace(scores, rows=rows)
+
+
+def rows_with(scores: Table, values: Mapping[str, str]) -> Table:
+    for name, value in values.items():
+        if (column := column_key(name)) not in scores.columns:
+            raise UsageError(
+                f"{scores.path} has no column called {name}. It has: {', '.join(scores.columns)}"
+            )
+        rows = tuple(row for row in scores.rows if row.cells[column].casefold() == value.strip().casefold())
+        if not rows:
+            raise UsageError(f"{scores.path} has no row whose {name} is {value!r}")
+        scores = replace(scores, rows=rows)
+    return scores
 
 
 def _of_its_test(scores: Table, measure: str) -> Table:
@@ -146,7 +124,7 @@ def _one_for_each_visit(
             )
             raise UsageError(
                 f"participant {visit.participant} has {len(rows)} drawings for one visit: {names}. List only one in "
-                "the participants' table, or choose with --per-visit mean, first or last"
+                "the participants' table, keep one kind with --where, or give --per-visit mean, first or last"
             )
         value = {"mean": float(np.mean(values)), "first": values[0], "last": values[-1]}[per_visit or "first"]
         kept.append((value, visit))
@@ -158,13 +136,15 @@ def observe(
 ) -> Observations:
     if measure not in scores.columns:
         raise UsageError(f"{scores.path} has no column called {measure}. It has: {', '.join(scores.columns)}")
-    own = _of_its_test(of_test(scores, test), measure)
+    one_test = _of_its_test(of_test(scores, test), measure)
+    own = of_one_condition(one_test)
     matches = matched(own, people.table)
     latest = {
         key: row for row, (key, _) in zip(own.rows, matches, strict=True) if not row.cells.get("replaced_by")
     }
     values = cells.numbers(own, f"final_{measure}" if f"final_{measure}" in own.columns else measure)
-    left_out = Counter({"another test": len(scores.rows) - len(own.rows)})
+    left_out = Counter({"another test": len(scores.rows) - len(one_test.rows)})
+    left_out["another condition, which --where can choose"] = len(one_test.rows) - len(own.rows)
     usable = []
     for row, (key, listed), value in zip(own.rows, matches, values, strict=True):
         if listed is None:
@@ -181,7 +161,7 @@ def observe(
             ):
                 raise UsageError(
                     f"{scores.path} has {row.cells['file']}, page {row.cells.get('page') or 1}, more than once. "
-                    "Give each drawing a name of its own"
+                    "Give each drawing a name of its own, or keep one kind with --where"
                 )
             left_out["replaced by a later scan"] += 1
             continue
@@ -191,7 +171,7 @@ def observe(
             if not visit.participant
             else next((name for name, x in facts.items() if math.isnan(x)), None)
         )
-        if why := _why_not(row.cells, measure) or (lacking and f"no {lacking.partition('=')[0]}"):
+        if why := why_not(row.cells, measure) or (lacking and f"no {lacking.partition('=')[0]}"):
             left_out[why] += 1
         else:
             usable.append((row, value, visit))

@@ -42,6 +42,8 @@ class Scale:
     redcap_name: str | None = field(default=None, repr=False)
     #: What else a table of labels may call it.
     label_names: tuple[str, ...] = field(default=(), repr=False)
+    #: If a version that runs the other way is in use too: its score and ours add up to this.
+    reversed_sum: int | None = field(default=None, repr=False)
     #: For a scale of 0 or 1, the column that holds the probability of a 1.
     probability_column: str | None = field(default=None, repr=False)
     #: For a scale with no rule, on which a person says whether a test's measures are usable. The machine

@@ -1,7 +1,7 @@
 """A test, declared once. Everything outside its folder learns of it from this value."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -75,6 +75,14 @@ class Test:
     takes_pictures: bool = True
     #: Where to find the check that its labelled data needs before anything learns from it, as `module:class`.
     audit: str | None = None
+    #: Its own trainable methods, each with where to find it as `module:value`.
+    methods: Mapping[str, str] = field(default_factory=dict)
+    #: Whose a file in a folder of labels is, where a published archive's names show that.
+    person_in_archive: Callable[[Path, Path], str | None] | None = None
+    #: The columns that a cohort follows by default. If none has values, it follows the main scale.
+    followed: tuple[str, ...] = ()
+    #: The columns that mean something only in a drawing with full marks on the main scale.
+    only_if_passed: tuple[str, ...] = ()
     #: The columns of a result's `details`, if it has any.
     detail_columns: tuple[str, ...] = ()
 

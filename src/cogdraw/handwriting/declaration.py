@@ -44,5 +44,13 @@ HANDWRITING = Test(
     task=Task(lambda _: _INSTRUCTION, guides=_guides),
     takes_pictures=False,
     audit="cogdraw.handwriting.learning.shortcuts:ShortcutAudit",
+    methods={
+        "kinematics": "cogdraw.handwriting.learning.linear:KINEMATICS",
+        "age-adjusted": "cogdraw.handwriting.learning.linear:AGE_ADJUSTED",
+        "kernels": "cogdraw.handwriting.learning.linear:KERNELS",
+        "blend": "cogdraw.handwriting.learning.linear:BLEND",
+        "cnn": "cogdraw.handwriting.learning.cnn:CNN",
+    },
+    followed=("loop_duration_s",),
     detail_columns=Loop.columns(),
 )

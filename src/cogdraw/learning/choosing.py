@@ -9,16 +9,34 @@ from pkgutil import resolve_name
 from typing import Any, Literal, get_args, get_origin, get_type_hints
 
 from cogdraw.core.errors import UsageError
+from cogdraw.core.test import Test
 from cogdraw.learning.method import Fitted, Method, Workspace
 from cogdraw.learning.samples import Samples, Viewpoint
-from cogdraw.registry import METHODS
+from cogdraw.registry import declared
+
+_FOR_ANY_PICTURE = {
+    "ordinal": "cogdraw.learning.ordinal:ORDINAL",
+    "api-net": "cogdraw.learning.pictures.method:API_NET",
+    "transfer": "cogdraw.learning.pictures.method:TRANSFER",
+}
+
+
+def _offered(test: Test) -> dict[str, str]:
+    """Where each method is, so that only the one asked for is imported."""
+    return {**_FOR_ANY_PICTURE, **test.methods} if test.takes_pictures else dict(test.methods)
+
+
+def default_method(test: Test) -> str:
+    if not _offered(test):
+        raise UsageError(f"the {test.name} test has no method to train")
+    return next(iter(_offered(test)))
 
 
 def method_named(test: str, name: str) -> Method[Any, Any]:
-    offered = [known for known, entry in METHODS.items() if test in entry.tests]
+    offered = _offered(declared(test))
     if name not in offered:
         raise UsageError(f"the {test} test has no method called {name!r}. Choose from: {', '.join(offered)}")
-    method: Method[Any, Any] = resolve_name(METHODS[name].declaration)
+    method: Method[Any, Any] = resolve_name(offered[name])
     return method
 
 
@@ -101,7 +119,7 @@ def parse_methods(test: str, specs: Sequence[str], settings: Sequence[str]) -> l
     for spec in specs:
         name, _, own_text = spec.partition(":")
         method, own = method_named(test, name), _pairs(own_text.split(",") if own_text else [])
-        defaults = method.defaults(test)
+        defaults = method.defaults(declared(test))
         known = [*_fields(defaults), "preset"] if method.presets else list(_fields(defaults))
         if unknown := own.keys() - set(known):
             raise UsageError(f"{name} has no setting {min(unknown)}. It has: {', '.join(known) or 'none'}")
@@ -113,7 +131,7 @@ def parse_methods(test: str, specs: Sequence[str], settings: Sequence[str]) -> l
             title = f"{name}:{','.join(f'{key}={changes[key]}' for key in shown)}" if shown else name
             chosen[title] = Chosen(name, title, method, _settings(method, defaults, changes))
             if method.check is not None:
-                method.check(chosen[title].settings, test)
+                method.check(chosen[title].settings, declared(test))
     if unused := common.keys() - used:
         raise UsageError(f"none of the methods named has a setting {min(unused)}")
     return list(chosen.values())

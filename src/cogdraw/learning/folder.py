@@ -13,7 +13,6 @@ from cogdraw.learning.dataset import Label
 from cogdraw.learning.method import SCRATCH, Model
 from cogdraw.output.atomic import replacing
 from cogdraw.output.earlier import would_be_lost
-from cogdraw.registry import METHODS
 
 FORMAT = 1
 MANIFEST, CARD = "manifest.json", "MODEL_CARD.md"
@@ -48,8 +47,8 @@ def read_manifest(folder: Path) -> Manifest:
                 f"{folder} was written by a newer cogdraw ({content['cogdraw']}). Upgrade to use it"
             )
         manifest = Manifest(**content)
-        if manifest.method not in METHODS or Path(manifest.weights).name != manifest.weights:
-            raise ValueError("its method or weights are unknown")
+        if Path(manifest.weights).name != manifest.weights:
+            raise ValueError("its weights are not in the folder")
     except OSError as error:
         unfinished = (
             " Its training was interrupted: run the same command again."

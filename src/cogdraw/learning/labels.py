@@ -2,13 +2,14 @@
 
 import math
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
 from cogdraw.core.content import is_database
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.core.scorer import Scorer
+from cogdraw.core.test import Test
 from cogdraw.inputs import load
 from cogdraw.inputs.find import inputs_below
 from cogdraw.learning.columns import Columns, group_and_split, part_in, part_named, person_in
@@ -35,41 +36,38 @@ def _subfolders(folder: Path) -> list[Path]:
     )
 
 
-def _from_folders(folder: Path) -> Dataset:
+def _from_folders(folder: Path, test: Test) -> Dataset:
     # An archive unpacks into a folder of its own.
     while len(inner := _subfolders(folder)) == 1 and _subfolders(inner[0]):
         folder = inner[0]
     parts = {subfolder: part_named(subfolder.name) for subfolder in _subfolders(folder)}
     if "train" not in parts.values():
-        return _from_label_folders(folder)
+        return _from_label_folders(folder, test)
     if stray := [subfolder for subfolder, part in parts.items() if part is None]:
         raise UsageError(
             f"{stray[0]} lies beside a train folder, and is not called validation or test. Move it"
         )
-    found = [(part, _from_label_folders(subfolder)) for subfolder, part in parts.items()]
+    found = [(part, _from_label_folders(subfolder, test)) for subfolder, part in parts.items()]
     return Dataset(
         tuple(replace(item, part=part) for part, dataset in found for item in dataset.items),
         problems=tuple(problem for _, dataset in found for problem in dataset.problems),
     )
 
 
-def _from_label_folders(folder: Path) -> Dataset:
+def _from_label_folders(folder: Path, test: Test) -> Dataset:
     items, problems = [], []
     for subfolder in _subfolders(folder):
         score = re.match(r"\d+", subfolder.name)
         label = parse_label(score[0] if score else subfolder.name)
         for file in inputs_below(subfolder).files:
-            # In the archive of Raksasat et al., <n>_<k>.png may be one person's several visits.
-            visit = (
-                re.fullmatch(r"(\d+)_\d+", Path(file).stem) if (folder / "5_perfect_clock").is_dir() else None
-            )
+            named = test.person_in_archive(folder, Path(file)) if test.person_in_archive else None
             try:
                 pages = load.count_pages(Path(file))
             except InputError as error:
                 problems.append(f"{file}: {error}")
                 continue
             # The pages of one file are likely one person's.
-            participant = visit[1] if visit else file if pages > 1 else None
+            participant = named or (file if pages > 1 else None)
             items += [Item(file, page, label, participant) for page in range(1, pages + 1)]
     if not items and not problems:
         raise UsageError(
@@ -78,7 +76,9 @@ def _from_label_folders(folder: Path) -> Dataset:
     return Dataset(tuple(items), problems=tuple(problems))
 
 
-def _label_column(table: Table, asked: str | None, usual: Sequence[str]) -> str:
+def _label_column(table: Table, asked: str | None, test: Test) -> str:
+    main = next(iter(test.judged.values()), None)
+    usual = () if main is None else (main.column, *main.label_names)
     wanted = [column_key(asked)] if asked else ["label", *usual]
     for name in wanted:
         if name in table.columns:
@@ -106,9 +106,9 @@ def _item(row: Row, label: Label, age: float, files: NamedFiles, where: str) -> 
     return Item(found, page, label, age=None if math.isnan(age) else age)
 
 
-def _from_table(path: Path, asked: Columns, usual: Sequence[str]) -> Dataset:
+def _from_table(path: Path, asked: Columns, test: Test) -> Dataset:
     table = read_table(path, ["file"])
-    column, files = _label_column(table, asked.label, usual), NamedFiles(path.parent)
+    column, files = _label_column(table, asked.label, test), NamedFiles(path.parent)
     labelled = replace(table, rows=tuple(row for row in table.rows if not is_blank(row.cells[column])))
     group, split = group_and_split(labelled, column, asked)
     labels = [parse_label(row.cells[column]) for row in labelled.rows]
@@ -173,26 +173,18 @@ def load_dataset(
             f"--group and --split-column name columns of a table of labels, and {data} is not one"
         )
     if is_database(data):
-        return _by_class(from_study(data, scorer, label and column_key(label), *raters), data, classes)
+        return by_class(from_study(data, scorer, label and column_key(label), *raters), data, classes)
     if any(raters):
         raise UsageError(f"--rater and --against are for a study, and {data} is not one")
     dataset = (
-        _from_table(
-            tables[0],
-            columns,
-            [
-                name
-                for main in list(scorer.test.judged.values())[:1]
-                for name in (main.column, *main.label_names)
-            ],
-        )
+        _from_table(tables[0], columns, scorer.test)
         if tables
-        else (otherwise and otherwise(data)) or _from_folders(data)
+        else (otherwise and otherwise(data)) or _from_folders(data, scorer.test)
     )
-    return _by_class(dataset, data, classes)
+    return by_class(dataset, data, classes)
 
 
-def _by_class(dataset: Dataset, data: Path, classes: Classes) -> Dataset:
+def by_class(dataset: Dataset, data: Path, classes: Classes) -> Dataset:
     merged = [replace(item, label=classes.of(item.label)) for item in dataset.items]
     kept = tuple(item for item in merged if not classes.only or item.label in classes.only)
     if len({type(item.label) for item in kept}) > 1:

@@ -13,6 +13,7 @@ from cogdraw.core.prediction import Explanation
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
 from cogdraw.core.sheet import Sheet
+from cogdraw.core.test import Test
 from cogdraw.learning.dataset import Dataset, Label
 from cogdraw.learning.samples import Progress, Samples, Viewpoint
 from cogdraw.learning.splits import USUAL
@@ -108,7 +109,7 @@ class Supplementer(Generic[_Fitted]):
 class Method(Generic[_Settings, _Fitted]):
     """Its settings are a frozen dataclass, each field of which users may set by name."""
 
-    defaults: Callable[[str], _Settings]
+    defaults: Callable[[Test], _Settings]
     #: From the training part and the validation part.
     fit: Callable[[_Settings, Samples, Samples, Workspace], _Fitted]
     #: From what `Fitted.export` gave.
@@ -120,7 +121,7 @@ class Method(Generic[_Settings, _Fitted]):
     usual_splits: str = USUAL
     presets: Mapping[str, Mapping[str, object]] = field(default_factory=dict)
     #: Refuses, before any drawing is read, what could not be trained.
-    check: Callable[[_Settings, str], None] | None = None
+    check: Callable[[_Settings, Test], None] | None = None
     #: What it needs of each page beyond its result.
     view: Callable[[_Settings], Viewpoint] | None = None
     #: Its own way of finding labels in a folder.

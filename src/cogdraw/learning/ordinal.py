@@ -92,14 +92,11 @@ def _signs(scorer: Scorer, scale: str, names: Sequence[str], results: Sequence[R
         score = result.score(scale)
         points = None if score is None else score.points
         # An unscored drawing has lost every point, and one whose total is only withheld, none.
-        lost = (
-            scorer.test.scale(scale).out_of - points
-            if points is not None
-            else scorer.test.scale(scale).out_of * (not result.measured)
-        )
-        found = {name: float(lost > step) for step, name in enumerate(_steps(scorer, scale))} | scorer.signs(
-            result
-        )
+        if points is None:
+            points = scorer.test.scale(scale).out_of if result.measured else 0
+        lost = scorer.test.scale(scale).out_of - points
+        steps = {name: float(lost > step) for step, name in enumerate(_steps(scorer, scale))}
+        found = steps | scorer.signs(result)
         rows.append([found[name] for name in names])
     return np.array(rows, float)
 

@@ -24,12 +24,12 @@ def from_study(
     path: Path, scorer: Scorer, label: str | None, rater: str | None, against: str | None
 ) -> Dataset:
     """With `against`, only the drawings that this second rater has rated too."""
-    test, asked = scorer.layout.test, scorer.layout.settings.get("time")
+    test, asked = scorer.test.name, {option: scorer.settings[option.name] for option in scorer.test.asked}
     scales = [scale.column for scale in final_scales(scorer.test)]
     scale = next((name for name in scales if label is None or f"_{label}_" in f"_{name}_"), None)
     if scale is None:
         raise UsageError(f"a study has no ratings called {label}. Choose from: {', '.join(scales)}")
-    items, raters, sighted, other_time = [], set(), 0, 0
+    items, raters, sighted, otherwise = [], set(), 0, 0
     with open_study(path) as study:
         for drawing in every_drawing(study, test):
             raters |= {rating.rater for rating in drawing.ratings}
@@ -37,8 +37,10 @@ def from_study(
             second = None if against is None else _human(drawing, scorer, scale, against)
             if score is None or (against is not None and second is None):
                 continue
-            if drawing.fields.get("time_asked") != asked:
-                other_time += 1
+            if any(
+                drawing.fields.get(option.column, option.default) != value for option, value in asked.items()
+            ):
+                otherwise += 1
                 continue
             sighted += any(not rating.blind for rating in drawing.ratings)
             stored = StoredSheet(path, drawing.id, f"{drawing.content}:{drawing.page}")
@@ -47,16 +49,18 @@ def from_study(
                     drawing.file, drawing.page, score, drawing.participant, stored=stored, second_label=second
                 )
             )
+    options = " ".join(f"--{option.name} {value}" for option, value in asked.items())
     if not items:
         who = " and ".join(filter(None, (rater, against))) or "anyone"
-        asking = f" that asked for {asked}" if other_time else ""
+        asking = f" for {options}" if otherwise else ""
         raise UsageError(
             f"{path} has no {test} drawing{asking} rated by {who}. Its raters are: {', '.join(sorted(raters)) or 'none'}"
         )
-    notes = [f"Drawings rated with the machine's score in view, which flatters agreement: {sighted}."] * bool(
-        sighted
-    )
-    notes += [
-        f"Clocks that asked for another time than {asked}, left out: {other_time}. Give --time for those."
-    ] * bool(other_time)
+    notes = []
+    if sighted:
+        notes.append(f"Drawings rated with the machine's score in view, which flatters agreement: {sighted}.")
+    if otherwise:
+        notes.append(
+            f"Drawings that were not asked for as {options}, left out: {otherwise}. Run again with their own settings."
+        )
     return Dataset(tuple(items), scale, notes=tuple(notes))

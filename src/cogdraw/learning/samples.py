@@ -16,6 +16,7 @@ from cogdraw import batch
 from cogdraw.core.content import digest_of
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.core.geometry import Indices
+from cogdraw.core.reporting import REVIEW_BELOW
 from cogdraw.core.result import NOT_A_COLUMN, Result
 from cogdraw.core.scorer import Scoring
 from cogdraw.core.sheet import Sheet
@@ -65,6 +66,8 @@ class Samples:
     dataset: Dataset
     #: For each sample, the index of its participant. Copies can join several of these in one group.
     people: Indices
+    #: The threshold for review of the scorer that read them.
+    review_below: float = REVIEW_BELOW
 
     def __add__(self, other: "Samples") -> "Samples":
         return replace(

@@ -15,7 +15,7 @@ from cogdraw.learning.samples import Samples
 _VALIDATION_FOLDS = 5
 #: The scheme of data that come with a split of their own.
 GIVEN = "as given"
-#: The clock paper's scheme.
+#: The scheme of Raksasat et al. (2023).
 USUAL = "50/25/25"
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.errors import UsageError
@@ -23,9 +23,23 @@ from cogdraw.learning.method import Model, best_class
 from cogdraw.learning.samples import Progress, read_samples
 from cogdraw.registry import scorer_for
 
-#: A prediction less probable than this goes to review.
-UNSURE = 0.6
+_PREDICTION = ("prediction",)
+_OLDER = "the model was trained with another version of cogdraw, and is best trained again"
 _loaded: dict[tuple[Path, str, Scorer], Model] = {}
+
+
+class _Reader(NamedTuple):
+    """The parts of a `model` column. Version 0.1.0 did not name its code."""
+
+    weights: str
+    code: str
+    tolerances: str
+
+    @classmethod
+    def named(cls, model: str) -> "_Reader":
+        rest, _, tolerances = model.partition("+")
+        weights, _, code = rest.partition(".")
+        return cls(weights, code, tolerances)
 
 
 @dataclass(frozen=True)
@@ -39,20 +53,27 @@ class _Saved:
     def name(self) -> str:
         return f"{self.manifest.method}-{self.manifest.sha256[:8]}"
 
-    def is_stale(self, scorer: Scorer) -> bool:
-        """Whether it learnt from measures that this scorer would not give."""
-        method = method_named(self.manifest.test, self.manifest.method)
-        return method.uses_measures and self.manifest.reader != scorer.model
+    def readers(self, scorer: Scorer) -> tuple[_Reader, _Reader]:
+        """The reader whose measures it learnt from, and this one. If it learnt from none, both are this one."""
+        now = _Reader.named(scorer.model)
+        tied = method_named(self.manifest.test, self.manifest.method).uses_measures
+        return _Reader.named(self.manifest.reader) if tied else now, now
 
-    def doubts(self, scorer: Scorer, result: Result) -> list[str]:
-        doubts = self.load(scorer).doubts(result)
-        if self.is_stale(scorer):
-            doubts = [
-                f"the model learnt from the measures of another reader ({self.manifest.reader}, and this is "
-                f"{scorer.model}), so its prediction may be off. Train it again on the same labels",
-                *doubts,
-            ]
+    def unfit(self, scorer: Scorer, result: Result) -> list[Doubt]:
+        doubts = [
+            Doubt("model-unfit", "{what}", why, scales=_PREDICTION)
+            for why in self.load(scorer).doubts(result)
+        ]
+        then, now = self.readers(scorer)
+        if (then.weights, then.tolerances) != (now.weights, now.tolerances):
+            wording = "the model learnt from the measures of another reader ({what}). Train it again on the same labels"
+            doubts.append(Doubt("model-stale", wording, self.manifest.reader, scales=_PREDICTION))
         return doubts
+
+    def is_older(self, scorer: Scorer) -> bool:
+        """The same weights under other code give nearly the same measures, which is worth a word and no review."""
+        then, now = self.readers(scorer)
+        return then.weights == now.weights and then.code != now.code
 
     def load(self, scorer: Scorer) -> Model:
         """Once in each process, since a scorer is sent to its workers anew with every few pages."""
@@ -117,7 +138,7 @@ class WithModels:
     def _predicted(self, sheet: Sheet, result: Result) -> Result:
         if not result.measured:  # With no drawing, there is nothing to predict from.
             return replace(result, model=self.model)
-        unfit = {doubt: None for saved in self.saved for doubt in saved.doubts(self.scorer, result)}
+        unfit = dict.fromkeys(doubt for saved in self.saved for doubt in saved.unfit(self.scorer, result))
         predictions = tuple(self._predict(saved, sheet, result) for saved in self.saved)
         first, picture = predictions[0], result.picture
         heat = [
@@ -127,18 +148,11 @@ class WithModels:
         ]
         if heat and isinstance(picture, Picture):
             picture = picture.beside(heat)
-        doubts = [Doubt("model-unfit", "{what}", doubt, scales=("prediction",)) for doubt in unfit]
-        if first.probability < UNSURE:
-            wording = "the model is unsure of its prediction ({what})"
-            doubts.append(
-                Doubt(
-                    "model-unsure",
-                    wording,
-                    f"{first.probability:.0%}",
-                    1 - first.probability,
-                    scales=("prediction",),
-                )
-            )
+        wording = "the model is unsure of its prediction ({what})"
+        unsure = Doubt(
+            "model-unsure", wording, f"{first.probability:.0%}", 1 - first.probability, scales=_PREDICTION
+        )
+        older = any(saved.is_older(self.scorer) for saved in self.saved)
         result = replace(
             result,
             model=self.model,
@@ -146,8 +160,9 @@ class WithModels:
             probability=round(first.probability, 4),
             predictions=predictions,
             picture=picture,
+            notes=(*result.notes, _OLDER) if older else result.notes,
         )
-        return self.scorer.reporting.concluded(result, doubts)
+        return self.scorer.reporting.concluded(result, [*unfit, unsure])
 
 
 def with_models(test: str | None, folders: Sequence[str | os.PathLike[str]], **options: Any) -> WithModels:
@@ -160,9 +175,9 @@ def with_models(test: str | None, folders: Sequence[str | os.PathLike[str]], **o
             raise UsageError(
                 f"{one.folder} was trained for the {manifest.test} test, not for {scorer.layout.test}"
             )
-        # Other tolerances would shift the rubric's score. Those of another reader cannot be compared.
-        same_reader = manifest.reader.partition("+")[0] == scorer.model.partition("+")[0]
-        if same_reader and one.is_stale(scorer):
+        # Other tolerances would shift the rubric's score. Those of other code cannot be compared.
+        then, now = one.readers(scorer)
+        if then.code == now.code and then.tolerances != now.tolerances:
             raise UsageError(
                 f"{one.folder} was trained under other tolerances. Give --tolerances as in training"
             )

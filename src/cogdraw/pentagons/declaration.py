@@ -7,6 +7,9 @@ from cogdraw.core.test import Measure, Task, Test
 from cogdraw.pentagons.overlay import LEGEND, closed
 from cogdraw.pentagons.result import PentagonsResult
 
+#: Those of Kim et al. (2024). The area in pixels is not among them, since it measures the scanner too.
+_AREAS = ("total_area_mm2", "area_of_model_pct", "intersection_pct", "balance_pct")
+
 
 def _model() -> list[Points]:
     from cogdraw.pentagons.simulation.shapes import model  # Scoring does not wait for the simulator to load.
@@ -32,4 +35,7 @@ PENTAGONS = Test(
     options=("method", "tolerances"),
     task=Task(lambda _: "Please copy this figure in the space below it.", printed=_model),
     augmentation="any-way-up",
+    methods={"detector": "cogdraw.pentagons.learning.site_detector:DETECTOR"},
+    followed=_AREAS,
+    only_if_passed=(*_AREAS, "total_area_px"),
 )

@@ -5,6 +5,8 @@ from dataclasses import replace
 import pytest
 
 import cogdraw
+from cogdraw.core.doubt import Doubt
+from cogdraw.core.scorer import Scorer
 from cogdraw.learning import ordinal
 
 
@@ -32,6 +34,10 @@ def test_the_built_in_scorer_against_a_sites_labels(cli, rated, tmp_path):
     page = (tmp_path / "out" / "index.html").read_text("utf-8")
     assert page.count("<article") == len(wrong) <= 3
     assert "&lt;b&gt;gone.png" in page
+    no_review = figures["methods"]["built-in"]["review"]["thresholds"][0]
+    assert no_review["wrong"] == pytest.approx(len(wrong) / 24)
+    assert f"{no_review['wrong']:.1%}" in done.stdout.partition("no review")[2]
+    assert "Choosing a threshold" in page
 
 
 def test_labels_are_compared_with_the_scale_that_they_are_named_after(rated, tmp_path):
@@ -86,3 +92,44 @@ def test_pass_and_fail_are_not_taken_for_shulman_scores(rated, tmp_path):
     table = _table(rated, tmp_path / "t.csv", lambda file: "pass" if file.parent.name == "5" else "fail")
     with pytest.raises(cogdraw.UsageError, match="--scale"):
         cogdraw.evaluate("clock", table)
+
+
+@pytest.mark.parametrize("worst", [6, 3])
+def test_labels_on_the_reversed_scale_are_recognised(rated, tmp_path, worst):
+    def label(file):
+        return worst if file.stem == "000" else 6 - int(file.parent.name[0])
+
+    evaluation = cogdraw.evaluate("clock", _table(rated, tmp_path / "t.csv", label))
+    assert evaluation.tested[0].estimates["accuracy"].value > 0.8
+    assert "reversed 1-6 Shulman" in evaluation.notes[0]
+
+
+def test_the_user_settles_whether_labels_are_reversed(rated, tmp_path):
+    table = _table(rated, tmp_path / "t.csv", lambda file: 6 - int(file.parent.name[0]))
+    with pytest.raises(cogdraw.UsageError, match="Give --reversed"):
+        cogdraw.evaluate("clock", table, merge_up_to=2)
+    assert cogdraw.evaluate("clock", table, reversed_labels=True, merge_up_to=4).samples.counts == {
+        "4": 16,
+        "5": 8,
+    }
+    assert cogdraw.evaluate("clock", table, reversed_labels=False).samples.classes == (1, 2, 3)
+
+
+def test_one_slip_does_not_reverse_the_labels(rated, tmp_path):
+    table = _table(rated, tmp_path / "t.csv", lambda file: 6 if file.stem == "023" else file.parent.name[0])
+    with pytest.raises(cogdraw.UsageError, match="label 6 is not a shulman score"):
+        cogdraw.evaluate("clock", table)
+
+
+def test_only_doubt_about_the_scale_evaluated_counts_as_review(rated, tmp_path, monkeypatch):
+    concluded = Scorer.concluded
+    doubt = Doubt("planted", "planted", size=0.4, scales=("rouleau_hands",))
+    monkeypatch.setattr(
+        Scorer, "concluded", lambda self, row, doubts=(): concluded(self, row, [*doubts, doubt])
+    )
+    table = _table(rated, tmp_path / "t.csv")
+    shares = [
+        cogdraw.evaluate("clock", table, scale=scale, jobs=1).tested[0].review_share
+        for scale in ("shulman", "rouleau")
+    ]
+    assert shares[0] < shares[1] == 1

@@ -22,4 +22,4 @@ def shulman(f: ClockFaults) -> Verdict:
     return first_that_applies(levels, otherwise=5)
 
 
-SHULMAN = Scale("shulman", "Shulman", (0, 1, 2, 3, 4, 5), shulman)
+SHULMAN = Scale("shulman", "Shulman", (0, 1, 2, 3, 4, 5), shulman, reversed_sum=6)

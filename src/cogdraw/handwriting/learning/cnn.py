@@ -13,6 +13,7 @@ from cogdraw.core.prediction import Explanation
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
 from cogdraw.core.sheet import Sheet
+from cogdraw.core.test import Test
 from cogdraw.handwriting.learning.cnn_settings import Settings
 from cogdraw.handwriting.learning.explanations.explained import Reference, explain_recording
 from cogdraw.handwriting.learning.familiarity import Familiar, results_of
@@ -23,7 +24,7 @@ from cogdraw.learning.method import Method, Model, Supplementer, Workspace, key_
 from cogdraw.learning.samples import Samples
 
 
-def check(settings: Settings, test: str) -> None:
+def check(settings: Settings, test: Test) -> None:
     with needing_train_extra():
         from cogdraw.handwriting.learning import cnn_training  # noqa: F401
 

@@ -1,4 +1,4 @@
-"""The clock paper's tests of whether methods differ, on their accuracies over the same splits."""
+"""Whether methods differ, tested as in Raksasat et al. (2023), on their accuracies over the same splits."""
 
 import warnings
 from dataclasses import dataclass

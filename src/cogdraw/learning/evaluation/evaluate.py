@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -9,19 +10,20 @@ import numpy as np
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Indices
+from cogdraw.core.reporting import Reporting
 from cogdraw.core.scorer import Scorer, Scoring
-from cogdraw.learning.choosing import parse_methods
+from cogdraw.learning.choosing import default_method, parse_methods
 from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes, Label
-from cogdraw.learning.evaluation import outcomes, report
+from cogdraw.learning.evaluation import outcomes, report, reversal
 from cogdraw.learning.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
-from cogdraw.learning.labels import load_dataset
+from cogdraw.learning.labels import by_class, load_dataset
 from cogdraw.learning.method import Workspace, scratch_in
 from cogdraw.learning.samples import Progress, Samples, audit_of, read_samples
 from cogdraw.learning.splits import GIVEN, USUAL, as_marked, check_scheme, make_splits
 from cogdraw.learning.with_model import WithModels, with_models
 from cogdraw.output.report import check_replaceable
-from cogdraw.registry import default_method, scorer_for
+from cogdraw.registry import scorer_for
 
 PathLike = str | os.PathLike[str]
 
@@ -85,6 +87,7 @@ def evaluate(
     rater: str | None = None,
     against: str | None = None,
     scale: str | None = None,
+    reversed_labels: bool | None = None,
     merge_up_to: int | None = None,
     only: Sequence[Label] = (),
     splits: str | None = None,
@@ -98,7 +101,8 @@ def evaluate(
 ) -> Evaluation:
     """Compare the built-in scorer, a saved `model`, or `methods` trained on the same splits, with the labels.
 
-    The report is written to the folder `out`, if one is given. `options` are the scorer's, such as `time`.
+    The report is written to the folder `out`, if one is given. `options` are the scorer's, such as `review_below`.
+    `reversed_labels` says whether the labels are on a scale's reversed version; by default that is found out.
     """
     scorer = scorer_for(test, **options)
     if model is not None and methods:
@@ -107,7 +111,7 @@ def evaluate(
     if isinstance(reader, WithModels) and merge_up_to is None:
         merge_up_to = reader.saved[0].manifest.merge_up_to
     if not scorer.test.judged and model is None and against is None:  # There is no built-in verdict to test.
-        methods = methods or [default_method(test)]
+        methods = methods or [default_method(scorer.test)]
         if BUILT_IN in methods:
             raise UsageError(f"the {test} test has no built-in score. Name a method to train")
     if against is not None and (rater is None or methods or model):
@@ -130,10 +134,18 @@ def evaluate(
         Path(data),
         columns,
         scorer,
-        rule,
+        Classes(),
         trained[0].method.read_folder if trained else None,
         (rater, against),
     )
+    scale = scorer.test.scale_for(dataset.label_name, scale)
+    with_rubric = BUILT_IN in methods or (model is None and not methods and against is None)
+    if reversed_labels:
+        dataset = reversal.turned(dataset, scorer.test.scale(scale))
+    perhaps_reversed = (
+        with_rubric and reversed_labels is None and reversal.could_be(dataset, scorer.test.scale(scale))
+    )
+    dataset = by_class(dataset, Path(data), rule)
     if dataset.is_split and trained:
         if splits or repeats:
             raise UsageError(
@@ -143,15 +155,17 @@ def evaluate(
         scheme = GIVEN
     if model is not None and dataset.ages and not scorer.layout.takes_pictures:
         reader = with_models(test, [model], **options | {"ages": options.get("ages") or dataset.ages})
-    with_rubric = BUILT_IN in methods or (model is None and not methods and against is None)
-    scale = scorer.test.scale_for(dataset.label_name, scale)
-    if with_rubric:
-        outcomes.check_comparable([item.label for item in dataset.items], scorer, scale)
+    if with_rubric and not perhaps_reversed:
+        outcomes.check_comparable([item.label for item in dataset.items], scorer.test, scale)
 
     with scratch_in(folder) as scratch:
         samples = read_samples(
             dataset, reader, [method.view for method in trained], jobs, progress, audit_of(scorer.test)
         )
+        samples = replace(samples, review_below=scorer.reporting.review_below)
+        if perhaps_reversed:
+            samples = reversal.settled(samples, scorer.test.scale(scale), rule)
+            outcomes.check_comparable(samples.classes, scorer.test, scale)
         if dataset.is_split and model is not None:
             samples = samples[as_marked(samples).test]
         made = make_splits(samples, scheme, repeats, seed) if trained else []
@@ -173,5 +187,11 @@ def evaluate(
             test, samples, scheme if made else None, tuple(made), seed, tuple(tested), notes
         )
         if folder is not None:
+            if (
+                model is None and scale
+            ):  # So that each picture gives the reasons and the doubts of that scale.
+                reader = replace(
+                    scorer, reporting=Reporting.of(scorer.test.scales, scale, samples.review_below)
+                )
             report.write(evaluation, reader, folder, jobs)
     return evaluation

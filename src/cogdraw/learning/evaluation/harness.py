@@ -12,6 +12,7 @@ from cogdraw.learning.choosing import Chosen
 from cogdraw.learning.evaluation import metrics, outcomes
 from cogdraw.learning.evaluation.comparison import Comparison, compare
 from cogdraw.learning.evaluation.metrics import Estimate, Outcomes
+from cogdraw.learning.evaluation.review import Review, review_of
 from cogdraw.learning.method import Supplement, Workspace, key_of
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import Split
@@ -40,13 +41,17 @@ class Tested:
         ]
         return {name: np.array([part[name] for part in parts]) for name in metrics.NAMES}
 
+    @cached_property
+    def review(self) -> Review | None:
+        return review_of(self.outcomes)
+
     @property
     def review_share(self) -> float:
-        return float((self.outcomes.doubts > 0).mean())
+        return float(self.outcomes.reviewed.mean())
 
     @property
     def ok_and_wrong_share(self) -> float:
-        return float(((self.outcomes.doubts == 0) & ~self.outcomes.right).mean())
+        return float((~self.outcomes.reviewed & ~self.outcomes.right).mean())
 
 
 @dataclass(frozen=True)

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cogdraw.core.geometry import Floats, Indices
+from cogdraw.core.reporting import REVIEW_BELOW
 from cogdraw.learning.dataset import Label
 
 NAMES = (
@@ -37,12 +38,27 @@ class Outcomes:
     ranking: Floats
     #: The probability of the predicted class, or NaN if the scorer gives none.
     probability: Floats
-    #: How many reasons there were to send it to review.
-    doubts: Indices
+    #: What the threshold for review is applied to: 0 where no score was given, and NaN for a person's score.
+    confidence: Floats
+    review_below: float = REVIEW_BELOW
 
     def __getitem__(self, chosen: NDArray[np.bool_]) -> "Outcomes":
-        arrays = {name: value[chosen] for name, value in vars(self).items() if name != "classes"}
-        return Outcomes(self.classes, **arrays)
+        return Outcomes(
+            self.classes,
+            self.sample[chosen],
+            self.split[chosen],
+            self.group[chosen],
+            self.truth[chosen],
+            self.predicted[chosen],
+            self.ranking[chosen],
+            self.probability[chosen],
+            self.confidence[chosen],
+            self.review_below,
+        )
+
+    @property
+    def reviewed(self) -> NDArray[np.bool_]:
+        return self.confidence < self.review_below
 
     @property
     def right(self) -> NDArray[np.bool_]:

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from cogdraw.core.doubt import confidence_in
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats, Indices
 from cogdraw.core.scorer import Scorer
+from cogdraw.core.test import Test
 from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.evaluation.metrics import Outcomes
 from cogdraw.learning.samples import Samples
-from cogdraw.learning.with_model import UNSURE
 
 
 def _outcomes(
@@ -20,7 +21,7 @@ def _outcomes(
     said: Sequence[Label | None],
     ranking: Floats,
     probability: Floats,
-    doubts: Indices,
+    confidence: Floats,
 ) -> Outcomes:
     tested = np.concatenate(tests)
     return Outcomes(
@@ -32,7 +33,8 @@ def _outcomes(
         predicted=np.array([len(classes) if label is None else classes.index(label) for label in said]),
         ranking=ranking,
         probability=probability,
-        doubts=doubts,
+        confidence=confidence,
+        review_below=samples.review_below,
     )
 
 
@@ -46,23 +48,31 @@ def of_probabilities(
         classes[best] if given else None for best, given in zip(probabilities.argmax(1), scored, strict=True)
     ]
     above = probabilities[:, ::-1].cumsum(1)[:, -2::-1]
-    confidence = probabilities.max(1)
-    doubts = np.array([len(samples.all[index].result.doubts) for index in np.concatenate(tests)])
-    doubts = np.maximum(doubts, confidence < UNSURE)
-    return _outcomes(samples, tests, classes, said, above, np.where(scored, confidence, np.nan), doubts)
+    best, results = probabilities.max(1), [samples.all[index].result for index in np.concatenate(tests)]
+    # A saved model's own probability is already among its row's doubts.
+    confidence = [
+        confidence_in(["prediction"], result.every_doubt) * (1 if result.predictions else probability)
+        if result.measured
+        else 0
+        for result, probability in zip(results, best, strict=True)
+    ]
+    return _outcomes(
+        samples, tests, classes, said, above, np.where(scored, best, np.nan), np.array(confidence)
+    )
 
 
-def check_comparable(labels: Sequence[Label], scorer: Scorer, scale: str) -> None:
-    if foreign := [label for label in labels if label not in range(scorer.test.scale(scale).out_of + 1)]:
+def check_comparable(labels: Sequence[Label], test: Test, column: str) -> None:
+    scale = test.scale(column)
+    if set(labels) == {0, 1} and scale.out_of > 1:
+        passed_or_failed = ", ".join(name for name, one in test.judged.items() if one.out_of == 1)
         raise UsageError(
-            f"the label {foreign[0]!r} is not a {scale} score (0 to {scorer.test.scale(scale).out_of}). Name the scale that the "
-            f"labels are on with --scale, from: {', '.join(scorer.test.judged)}. For other labels, name a --method to train"
+            f"the labels are pass and fail, and {column} runs to {scale.out_of}. Give --scale one of "
+            f"{passed_or_failed}, write the scores themselves, or name a --method to train"
         )
-    if set(labels) == {0, 1} and scorer.test.scale(scale).out_of > 1:
-        passed_or_failed = ", ".join(name for name, one in scorer.test.judged.items() if one.out_of == 1)
+    if foreign := [label for label in labels if label not in scale.allowed]:
         raise UsageError(
-            f"the labels are pass and fail, and {scale} runs to {scorer.test.scale(scale).out_of}. Give --scale one of {passed_or_failed}, "
-            "write the scores themselves, or name a --method to train"
+            f"the label {foreign[0]!r} is not a {column} score ({', '.join(map(str, scale.allowed))}). Name the scale "
+            f"that the labels are on with --scale, from: {', '.join(test.judged)}. For other labels, name a --method to train"
         )
 
 
@@ -70,7 +80,8 @@ def of_rubric(
     samples: Samples, tests: Sequence[Indices], scorer: Scorer, scale: str, rule: Classes
 ) -> Outcomes:
     results = [samples.all[index].result for index in np.concatenate(tests)]
-    points = [(score := result.score(scale)) and score.points for result in results]
+    scores = [result.score(scale) for result in results]
+    points = [None if score is None else score.points for score in scores]
     said = [None if score is None else rule.of(score) for score in points]
     if rule.only:  # Made to choose among these classes, the rubric's choice is the nearest.
         said = [None if s is None else min(samples.classes, key=lambda c: abs(int(c) - int(s))) for s in said]
@@ -80,9 +91,11 @@ def of_rubric(
     if column := scorer.test.scale(scale).probability_column:
         chance = np.array([getattr(result, column) for result in results], float)
         ranking, probability = np.nan_to_num(chance), np.where(ranking == 1, chance, 1 - chance)
-    doubts = np.array([len(result.doubts) for result in results])
+    confidence = np.array(
+        [0 if score is None or score.points is None else score.confidence for score in scores], float
+    )
     return _outcomes(
-        samples, tests, classes, said, np.tile(ranking[:, None], len(classes) - 1), probability, doubts
+        samples, tests, classes, said, np.tile(ranking[:, None], len(classes) - 1), probability, confidence
     )
 
 
@@ -92,5 +105,5 @@ def of_second_rater(samples: Samples, rule: Classes) -> Outcomes:
     classes, count = tuple(sorted({*samples.classes, *said})), len(samples)
     ranking = np.tile(np.array(given, float)[:, None], len(classes) - 1)
     return _outcomes(
-        samples, [np.arange(count)], classes, said, ranking, np.full(count, np.nan), np.zeros(count, int)
+        samples, [np.arange(count)], classes, said, ranking, np.full(count, np.nan), np.full(count, np.nan)
     )

@@ -4,9 +4,11 @@ from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.ticker import PercentFormatter
 
 from cogdraw.core.picture import COLOURS
 from cogdraw.learning.evaluation.metrics import Outcomes, Roc
+from cogdraw.learning.evaluation.review import Review
 from cogdraw.output.plotting import plotted
 
 _PALETTE = list(COLOURS.values())
@@ -46,43 +48,53 @@ def _roc(axes: Axes, outcomes: Outcomes) -> None:
     )
 
 
-def _calibration(axes: Axes, outcomes: Outcomes) -> None:
-    given = outcomes[~np.isnan(outcomes.probability)]
-    if len(given.truth):
-        bins = np.minimum((given.probability * 10).astype(int), 9)
-        x, y, top = given.probability, given.right.astype(float), 1
-        axes.set(xlabel="Probability of the prediction", ylabel="Share right")
-    else:  # A rubric gives no probability, but its scores can still run high or low.
-        given = outcomes[outcomes.predicted < len(outcomes.classes)]
-        bins, x, y, top = (
-            given.predicted,
-            given.predicted.astype(float),
-            given.truth.astype(float),
-            len(outcomes.classes) - 1,
-        )
-        axes.set_xticks(range(top + 1), map(str, outcomes.classes))
-        axes.set_yticks(range(top + 1), map(str, outcomes.classes))
-        axes.set(xlabel="Score given", ylabel="Mean label")
-    used = np.unique(bins)
-    counts = np.bincount(bins)[used]
-    means = [np.bincount(bins, values)[used] / counts for values in (x, y)]
+def _bias(axes: Axes, outcomes: Outcomes) -> None:
+    """A rater gives no confidence, but their scores can still run high or low."""
+    given, top = outcomes[outcomes.predicted < len(outcomes.classes)], len(outcomes.classes) - 1
+    used, counts = np.unique(given.predicted, return_counts=True)
+    means = np.bincount(given.predicted, given.truth)[used] / counts
     axes.plot([0, top], [0, top], ":", color="grey")
-    axes.scatter(means[0], means[1], s=15 + 250 * counts / max(counts.sum(), 1), color=_PALETTE[0])
-    axes.set(title="Calibration (area shows the count)")
+    axes.scatter(used, means, s=15 + 250 * counts / counts.sum(), color=_PALETTE[0])
+    axes.set_xticks(range(top + 1), map(str, outcomes.classes))
+    axes.set_yticks(range(top + 1), map(str, outcomes.classes))
+    axes.set(title="Bias (area shows the count)", xlabel="Score given", ylabel="Mean label")
 
 
-def _review(axes: Axes, outcomes: Outcomes) -> None:
+def _calibration(axes: Axes, review: Review) -> None:
+    axes.plot([0, 1], [0, 1], ":", color="grey")
+    for band in review.calibration:
+        axes.plot([band.confidence] * 2, [band.right_low, band.right_high], color=_PALETTE[0], alpha=0.4)
+        axes.plot(band.confidence, band.right, "o", color=_PALETTE[0])
+    axes.set(title="Calibration, with 95% intervals", xlabel="Confidence", ylabel="Share right")
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+
+
+def _errors(axes: Axes, outcomes: Outcomes) -> None:
     # Drawings that are equally doubtful can only go to review together.
-    sureness = np.nan_to_num(outcomes.probability) / 2 - outcomes.doubts
-    levels = np.unique(-sureness, return_inverse=True)[1]
-    kept, right = np.bincount(levels).cumsum(), np.bincount(levels, outcomes.right).cumsum()
-    axes.plot(1 - kept / kept[-1], right / kept, color=_PALETTE[0], marker="." if len(kept) < 12 else None)
-    if (ok := outcomes.doubts == 0).any():
-        axes.plot(1 - ok.mean(), outcomes.right[ok].mean(), "o", color=COLOURS["wrong"], label="as scored")
-        axes.legend(loc="lower right", frameon=False)
-    axes.set(title="Accuracy of the rest", xlabel="Share sent to review", ylabel="Accuracy", xlim=(-0.03, 1))
+    levels = np.unique(-outcomes.confidence, return_inverse=True)[1]
+    kept, wrong = np.bincount(levels).cumsum(), np.bincount(levels, ~outcomes.right).cumsum()
+    axes.plot(1 - kept / kept[-1], wrong / kept, color=_PALETTE[0], marker="." if len(kept) < 12 else None)
+    if (ok := ~outcomes.reviewed).any():
+        label = f"below {outcomes.review_below:g}, as set"
+        axes.plot(
+            1 - ok.mean(),
+            1 - outcomes.right[ok].mean(),
+            "o",
+            color=COLOURS["wrong"],
+            label=label,
+            clip_on=False,
+        )
+        axes.legend(frameon=False)
+    axes.set(title="Errors against review", xlabel="Sent to review", ylabel="Wrong among the rest")
+    axes.set(xlim=(-0.03, 1), ylim=(0, max(0.05, 1.15 * (wrong / kept).max())))
+    axes.xaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
-def plots(outcomes: Outcomes) -> bytes:
+def plots(outcomes: Outcomes, review: Review | None) -> bytes:
     """A PNG."""
-    return plotted([partial(draw, outcomes=outcomes) for draw in (_confusion, _roc, _calibration, _review)])
+    agreement = [partial(_confusion, outcomes=outcomes), partial(_roc, outcomes=outcomes)]
+    if review is None:
+        return plotted([*agreement, partial(_bias, outcomes=outcomes)])
+    return plotted([*agreement, partial(_calibration, review=review), partial(_errors, outcomes=outcomes)])

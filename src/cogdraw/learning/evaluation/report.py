@@ -33,6 +33,7 @@ TABLE = TableKind(
         "probability",
         "agrees",
         "status",
+        "confidence",
     ),
     ("file", "method", "split", "prediction", "agrees"),
 )
@@ -71,6 +72,7 @@ def summary(evaluation: Evaluation, reader: Scoring) -> dict[str, Any]:
                 **{name: asdict(estimate) for name, estimate in tested.estimates.items()},
                 "sent_to_review": tested.review_share,
                 "ok_and_wrong": tested.ok_and_wrong_share,
+                "review": tested.review and asdict(tested.review),
                 "classes": tested.outcomes.classes,
                 "confusion": tested.outcomes.confusion().astype(int).tolist(),
                 "by_split": _spread(tested),
@@ -106,7 +108,8 @@ def _rows(evaluation: Evaluation) -> list[list[Any]]:
                     (*found.classes, None)[found.predicted[entry]],
                     None if np.isnan(probability) else round(float(probability), 4),
                     int(found.truth[entry] == found.predicted[entry]),
-                    "review" if found.doubts[entry] else "ok",
+                    "review" if found.reviewed[entry] else "ok",
+                    None if np.isnan(found.confidence[entry]) else round(float(found.confidence[entry]), 3),
                 ]
             )
     return rows
@@ -118,10 +121,10 @@ def _gallery(evaluation: Evaluation, reader: Scoring, jobs: int | None) -> tuple
     verdicts: dict[int, dict[str, None]] = {}
     for tested in evaluation.tested:
         wrong = tested.outcomes[~tested.outcomes.right]
-        for index, truth, predicted, doubts in zip(
-            wrong.sample, wrong.truth, wrong.predicted, wrong.doubts, strict=True
+        for index, truth, predicted, reviewed in zip(
+            wrong.sample, wrong.truth, wrong.predicted, wrong.reviewed, strict=True
         ):
-            gravity[index] = gravity.get(index, 0) + 10 * (doubts == 0) + abs(truth - predicted)
+            gravity[index] = gravity.get(index, 0) + (0 if reviewed else 10) + abs(truth - predicted)
             verdicts.setdefault(index, {})[f"{tested.title}: {(*wrong.classes, 'no score')[predicted]}"] = (
                 None
             )
@@ -136,7 +139,7 @@ def _gallery(evaluation: Evaluation, reader: Scoring, jobs: int | None) -> tuple
 
 
 def _pictures(tested: Tested) -> list[bytes]:
-    return [plots(tested.outcomes), *([tested.supplement.png] if tested.supplement else [])]
+    return [plots(tested.outcomes, tested.review), *([tested.supplement.png] if tested.supplement else [])]
 
 
 def write(evaluation: Evaluation, reader: Scoring, folder: Path, jobs: int | None) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 
 from cogdraw.core.errors import UsageError
 from cogdraw.learning import splits
-from cogdraw.learning.choosing import Chosen, parse_methods
+from cogdraw.learning.choosing import Chosen, default_method, parse_methods
 from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.evaluation import outcomes
@@ -21,7 +21,7 @@ from cogdraw.learning.labels import load_dataset
 from cogdraw.learning.method import Fitted, Workspace, scratch_in
 from cogdraw.learning.samples import Progress, Samples, audit_of, read_samples
 from cogdraw.output.report import render
-from cogdraw.registry import default_method, scorer_for
+from cogdraw.registry import scorer_for
 from cogdraw.version import __version__
 
 #: A network is trained on five parts in seven, stopped on one and tested on one.
@@ -81,7 +81,7 @@ def train(
 ) -> Manifest:
     """Write a model folder for `score(..., model=out)`. Run again after an interruption, it goes on."""
     scorer, folder = scorer_for(test, **options), Path(out)
-    chosen, *others = parse_methods(test, [method or default_method(test)], settings)
+    chosen, *others = parse_methods(test, [method or default_method(scorer.test)], settings)
     if others:
         raise UsageError("train takes one value for each setting. To compare several, use evaluate")
     check_replaceable(folder, test, overwrite)

@@ -97,7 +97,7 @@ class Trainer:
     def live(self, rng: Generator, chosen: Indices) -> tuple[Tensor, Pixels]:
         for block in self.free:
             block.train()
-        pictures = augmented(rng, self.pictures[chosen], self.settings.augmentation)
+        pictures = augmented(rng, self.pictures[chosen], self.settings.variation)
         return _embed(self.model, pictures), pictures
 
     def _frozen(self, key: str) -> tuple[Embedder, Callable[[], Tensor]]:
@@ -106,9 +106,7 @@ class Trainer:
         settings = self.settings
         if key not in self.work.shared:
             rng = np.random.default_rng(self.work.seed)
-            views = [
-                augmented(rng, self.pictures, settings.augmentation) for _ in range(settings.frozen_views)
-            ]
+            views = [augmented(rng, self.pictures, settings.variation) for _ in range(settings.frozen_views)]
             embeddings = [
                 _embed_all(self.model, p, settings.batch) for p in (self.validation_pictures, *views)
             ]

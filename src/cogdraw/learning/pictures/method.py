@@ -1,7 +1,7 @@
 """The `api-net` and `transfer` methods, and their saved form, which runs without PyTorch."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from scipy.special import softmax
@@ -13,6 +13,7 @@ from cogdraw.core.prediction import Explanation
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
 from cogdraw.core.sheet import Sheet
+from cogdraw.core.test import Test
 from cogdraw.learning.method import Fitted, Method, Model, Workspace
 from cogdraw.learning.pictures.scorecam import score_cam
 from cogdraw.learning.pictures.settings import PRESETS, ApiNet, Transfer
@@ -21,14 +22,11 @@ from cogdraw.learning.samples import Samples
 from cogdraw.page.detector.runtime import open_session
 
 
-def _augmentation(test: str) -> Literal["clock", "figure"]:
-    return "clock" if test == "clock" else "figure"
-
-
-def check(settings: Transfer, test: str) -> None:
-    """Before any drawing is read."""
-    if test == "clock" and settings.augmentation == "figure":
-        raise UsageError("augmentation=figure turns and flips, which changes what a clock shows")
+def check(settings: Transfer, test: Test) -> None:
+    if settings.variation == "any-way-up" and test.augmentation == "upright":
+        raise UsageError(
+            f"augmentation={settings.augmentation} turns and flips, which changes a score in the {test.name} test"
+        )
     with needing_train_extra():
         from cogdraw.learning.pictures import fitting  # noqa: F401
 
@@ -71,7 +69,7 @@ def load(weights: bytes, details: dict[str, Any], scorer: Scorer) -> PictureMode
 
 
 TRANSFER = Method(
-    lambda test: Transfer(augmentation=_augmentation(test)),
+    lambda test: Transfer(augmentation=test.name),
     fit,
     load,
     uses_measures=False,
@@ -79,4 +77,4 @@ TRANSFER = Method(
     check=check,
     view=lambda settings: settings.picture,
 )
-API_NET = replace(TRANSFER, defaults=lambda test: ApiNet(augmentation=_augmentation(test)))
+API_NET = replace(TRANSFER, defaults=lambda test: ApiNet(augmentation=test.name))

@@ -4,7 +4,9 @@ from dataclasses import dataclass, fields
 from typing import Any, Literal
 
 from cogdraw.core.errors import UsageError
+from cogdraw.learning.pictures.augment import Variation
 from cogdraw.learning.pictures.views import View, ViewKind
+from cogdraw.registry import TESTS, declared
 
 
 @dataclass(frozen=True)
@@ -16,8 +18,8 @@ class Transfer:
     weights: str = "imagenet"
     view: ViewKind = "found"
     size: int = 160
-    #: `clock` varies brightness, contrast, shift and scale. `figure` turns, flips, shears and zooms.
-    augmentation: Literal["clock", "figure", "none"] = "clock"
+    #: A test's name, for what that test allows; `figure`, to turn and flip; or `none`.
+    augmentation: str = "none"
     batch: int = 30
     patience: int = 6
     #: First the classifier alone, with the backbone frozen.
@@ -33,6 +35,14 @@ class Transfer:
     def __post_init__(self) -> None:
         if not 32 <= self.size <= 1024 or self.batch < 2:
             raise UsageError("size must be from 32 to 1024, and batch at least 2")
+        if self.augmentation not in (known := [*TESTS, "figure", "none"]):
+            raise UsageError(f"augmentation is one of {', '.join(known)}, not {self.augmentation!r}")
+
+    @property
+    def variation(self) -> Variation:
+        if self.augmentation in TESTS:
+            return declared(self.augmentation).augmentation
+        return "any-way-up" if self.augmentation == "figure" else "none"
 
     @property
     def picture(self) -> View:
@@ -59,7 +69,8 @@ class ApiNet(Transfer):
     epsilon: float = 0.005
 
 
-_CLOCK_PAPER = {
+#: Raksasat et al. (2023).
+_API_NET_PAPER = {
     "view": "whole",
     "size": 256,
     "batch": 60,
@@ -72,7 +83,7 @@ _CLOCK_PAPER = {
     "learning_rate": 5e-5,
 }
 PRESETS: dict[str, dict[str, Any]] = {
-    **{name: {"backbone": name, **_CLOCK_PAPER} for name in ("resnet152", "vgg16", "densenet121")},
+    **{name: {"backbone": name, **_API_NET_PAPER} for name in ("resnet152", "vgg16", "densenet121")},
     "inception-v3": {
         "backbone": "inception_v3",
         "view": "standardised",

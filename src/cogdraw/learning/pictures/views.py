@@ -33,7 +33,7 @@ def _standardised(grey: Pixels, side_px: int) -> tuple[Frame, Pixels]:
 @dataclass(frozen=True)
 class View:
     #: `found` is the drawing as the reader found it, upright and evenly lit. `whole` is the page
-    #: stretched to a square, as in the clock paper, and `standardised` is the pentagon paper's.
+    #: stretched to a square, as in Raksasat et al., and `standardised` is that of Li et al.
     kind: ViewKind
     side_px: int
 

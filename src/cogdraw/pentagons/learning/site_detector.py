@@ -11,6 +11,7 @@ from cogdraw.core.prediction import Explanation
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scorer
 from cogdraw.core.sheet import Sheet
+from cogdraw.core.test import Test
 from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.page.detector.runtime import Detector
@@ -20,7 +21,7 @@ from cogdraw.pentagons.reading.vocabulary import PENTAGONS
 from cogdraw.pentagons.scorer import PentagonsScorer
 
 
-def check(settings: Settings, test: str) -> None:
+def check(settings: Settings, test: Test) -> None:
     with needing_train_extra():
         from cogdraw.pentagons.learning import site_training  # noqa: F401
 
