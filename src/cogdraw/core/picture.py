@@ -165,6 +165,11 @@ class Picture(Illustration):
         self._frame = Frame(box.centre - self._origin, side, side, SIDE_PX, turn_deg)
         self._drawings, self._panels = drawings, panels
 
+    @property
+    def drawing(self) -> Points:
+        """The points of the first drawing."""
+        return self._drawings[0]
+
     def _seen(self, on_page: Points | complex) -> Points:
         return np.atleast_1d(self._frame.to_view(on_page - self._origin))
 

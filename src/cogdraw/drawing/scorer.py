@@ -15,7 +15,8 @@ from cogdraw.core.scorer import Scorer
 from cogdraw.core.sheet import Sheet
 from cogdraw.core.tolerances import SiteTolerances
 from cogdraw.drawing.result import DrawingResult, timed
-from cogdraw.page.survey import Survey, survey
+from cogdraw.drawing.weighing import weighed
+from cogdraw.page.survey import Survey, survey, survey_cleaned
 from cogdraw.pen.drawn import Drawn
 from cogdraw.pen.strokes import PenOptions, strokes_of
 
@@ -99,12 +100,16 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
 
     def on_page(self, page: Survey) -> tuple[Row, ...]:
         """The results of a page that has been surveyed, perhaps for several tests."""
+        rows = weighed(self._rows(page), page.cleaned, lambda rival: self._rows(survey_cleaned(rival)))
+        return tuple(map(self.concluded, rows))
+
+    def _rows(self, page: Survey) -> list[Row]:
         if page.figures.blank:
-            return (self.concluded(self.empty_row(), [_BLANK]),)
+            return [replace(self.empty_row(), every_doubt=(_BLANK,))]
         rows = [self.score(claim, page) for claim in self.claim(page)] or [self._unclaimed(page)]
         if page.drawn is not None:
             rows = [timed(row, page.drawn) for row in rows]
-        return tuple(map(self.concluded, rows))
+        return rows
 
     def _unclaimed(self, page: Survey) -> Row:
         lone = page.figures.lone

@@ -1,11 +1,11 @@
 """Ink from paper, under any light."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import cv2
 import numpy as np
 
-from cogdraw.core.geometry import Pixels
+from cogdraw.core.geometry import Pixels, Points
 from cogdraw.core.page import Page
 from cogdraw.page.ink.ruling import without_ruling
 
@@ -25,6 +25,8 @@ class Ink:
     grey: Pixels
     #: How many times faint ink was strengthened.
     gain: float
+    #: The two ends of each line of a printed box or table that was taken out.
+    printed_lines: Points = field(default_factory=lambda: np.empty((0, 2), complex))
 
 
 def _sampled(picture: Pixels, side_px: int) -> Pixels:

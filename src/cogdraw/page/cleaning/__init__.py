@@ -1,0 +1,1 @@
+"""What is taken off a page before anything is recognised on it: damage, print and other inks."""
