@@ -11,7 +11,8 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from cogdraw.core.errors import UsageError
 from cogdraw.core.test import Test
 from cogdraw.learning.method import Fitted, Method, Workspace
-from cogdraw.learning.samples import Samples, Viewpoint
+from cogdraw.learning.reading import Viewpoint
+from cogdraw.learning.samples import Samples
 from cogdraw.registry import declared
 
 _FOR_ANY_PICTURE = {

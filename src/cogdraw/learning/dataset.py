@@ -27,6 +27,8 @@ class Item:
     second_label: Label | None = None
     #: Its place in a split that came with the data.
     part: Part | None = None
+    #: Which of a page's drawings it is, if the test has several conditions. None is the page's main one.
+    condition: str | None = None
 
     @property
     def read(self) -> Callable[[], Sheet]:

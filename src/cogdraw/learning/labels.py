@@ -114,7 +114,7 @@ def _from_table(path: Path, asked: Columns, test: Test) -> Dataset:
     labels = [parse_label(row.cells[column]) for row in labelled.rows]
     ages = years(labelled, "age") if "age" in table.columns else [math.nan] * len(labels)
     numbered = any(isinstance(label, int) for label in labels)
-    items: dict[tuple[str, int], Item] = {}
+    items: dict[tuple[str, int, str | None], Item] = {}
     problems = []
     for row, label, age in zip(labelled.rows, labels, ages, strict=True):
         where = f"{path}, row {row.number}"
@@ -125,11 +125,13 @@ def _from_table(path: Path, asked: Columns, test: Test) -> Dataset:
         item = replace(
             item, participant=person_in(row, group), part=part_in(row, split, where) if split else None
         )
+        if (condition := row.cells.get("condition", "").casefold()) in test.conditions:
+            item = replace(item, condition=condition)
         if isinstance(label, str) and (numbered or re.fullmatch(r"[\d.,]+", label)):
             raise UsageError(
                 f"{where}: the label {label!r} is not a whole number. Correct it or leave it empty"
             )
-        first = items.setdefault((item.file, item.page), item)
+        first = items.setdefault((item.file, item.page, item.condition), item)
         if (first.label, first.part) != (label, item.part):
             other = "label" if first.label != label else "place in the split"
             raise UsageError(

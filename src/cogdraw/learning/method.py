@@ -15,7 +15,8 @@ from cogdraw.core.scorer import Scorer
 from cogdraw.core.sheet import Sheet
 from cogdraw.core.test import Test
 from cogdraw.learning.dataset import Dataset, Label
-from cogdraw.learning.samples import Progress, Samples, Viewpoint
+from cogdraw.learning.reading import Viewpoint
+from cogdraw.learning.samples import Progress, Samples
 from cogdraw.learning.splits import USUAL
 from cogdraw.output.atomic import writing_to
 from cogdraw.output.scratch import scratch_folder

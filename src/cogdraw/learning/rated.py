@@ -1,5 +1,6 @@
 """A study's human ratings as DATA."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from cogdraw.core.errors import UsageError
@@ -44,11 +45,11 @@ def from_study(
                 continue
             sighted += any(not rating.blind for rating in drawing.ratings)
             stored = StoredSheet(path, drawing.id, f"{drawing.content}:{drawing.page}")
-            items.append(
-                Item(
-                    drawing.file, drawing.page, score, drawing.participant, stored=stored, second_label=second
-                )
+            item = Item(
+                drawing.file, drawing.page, score, drawing.participant, stored=stored, second_label=second
             )
+            condition = drawing.fields.get("condition")
+            items.append(replace(item, condition=str(condition)) if condition else item)
     options = " ".join(f"--{option.name} {value}" for option, value in asked.items())
     if not items:
         who = " and ".join(filter(None, (rater, against))) or "anyone"

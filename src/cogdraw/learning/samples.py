@@ -3,7 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cache
 from pkgutil import resolve_name
 from typing import Any, Protocol
@@ -12,25 +12,18 @@ import numpy as np
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from cogdraw import batch
 from cogdraw.core.content import digest_of
-from cogdraw.core.errors import InputError, UsageError
+from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Indices
 from cogdraw.core.reporting import REVIEW_BELOW
-from cogdraw.core.result import NOT_A_COLUMN, Result
+from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scoring
-from cogdraw.core.sheet import Sheet
 from cogdraw.core.test import Test
 from cogdraw.learning.dataset import Dataset, Item, Label, in_order
+from cogdraw.learning.reading import Viewed, Viewpoint, read_each
 
 Progress = Callable[[str], None]
 _REPORT_EVERY = 1000
-
-
-class Viewpoint(Protocol):
-    """Takes from a page what will be needed later and is not in its result. It is hashable."""
-
-    def of(self, sheet: Sheet, result: Result) -> Any: ...
 
 
 @dataclass(frozen=True)
@@ -102,30 +95,6 @@ class Samples:
         ).hexdigest()
 
 
-@dataclass(frozen=True, kw_only=True)
-class _Viewed(Result):
-    read: Result | None = field(default=None, metadata=NOT_A_COLUMN)
-    views: dict[Viewpoint, Any] = field(default_factory=dict, metadata=NOT_A_COLUMN)
-
-
-@dataclass(frozen=True)
-class _Viewer:
-    """Takes the views in the worker, while the page is at hand."""
-
-    scorer: Scoring
-    views: tuple[Viewpoint, ...]
-
-    def failed(self, cause: str) -> Result:
-        return self.scorer.failed(cause)
-
-    def results(self, sheet: Sheet) -> tuple[Result]:
-        result = self.scorer.results(sheet)[0]
-        if not self.scorer.test.takes_pictures and not result.measured:
-            raise InputError(result.message)
-        views = {view: view.of(sheet, result) for view in self.views}
-        return (_Viewed(status=result.status, read=replace(result, picture=None), views=views),)
-
-
 def audit_of(test: Test) -> Audit | None:
     return None if test.audit is None else resolve_name(test.audit)()
 
@@ -152,13 +121,10 @@ def read_samples(
     progress: Progress,
     audit: Audit | None = None,
 ) -> Samples:
-    viewer = _Viewer(scorer, tuple({view for view in (*views, audit) if view is not None}))
-    results = batch.run_tasks(
-        viewer, (item.task for item in dataset.items), batch.Cores(jobs), pictures=False
-    )
+    wanted = tuple({view for view in (*views, audit) if view is not None})
     samples, problems, digest = [], list(dataset.problems), cache(digest_of)
-    for count, (item, viewed) in enumerate(zip(dataset.items, results, strict=True), 1):
-        if isinstance(viewed, _Viewed) and viewed.read is not None:
+    for count, (item, viewed) in enumerate(read_each(dataset.items, scorer, jobs, wanted), 1):
+        if isinstance(viewed, Viewed):
             result = replace(viewed.read, file=item.file, page=item.page)
             samples.append(
                 Sample(
@@ -179,7 +145,9 @@ def read_samples(
     notes = list(dataset.notes)
     for _ in scorer.watched((sample.result for sample in samples), notes.append):
         pass
-    if copies := sum(count - 1 for count in Counter(s.fingerprint for s in samples).values()):
+    if copies := sum(
+        count - 1 for count in Counter((s.fingerprint, s.item.condition) for s in samples).values()
+    ):
         notes.append(
             f"Copies of another file, each kept on the same side of every split as its twin: {copies}."
         )

@@ -8,6 +8,7 @@ import cogdraw
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.scorer import Scorer
 from cogdraw.learning import ordinal
+from cogdraw.registry import scorer_for
 
 
 def _table(rated, path, label=lambda file: file.parent.name[0], column="label"):
@@ -133,3 +134,16 @@ def test_only_doubt_about_the_scale_evaluated_counts_as_review(rated, tmp_path, 
         for scale in ("shulman", "rouleau")
     ]
     assert shares[0] < shares[1] == 1
+
+
+def test_each_label_is_compared_with_its_own_drawing_of_a_page(rated, tmp_path, monkeypatch):
+    perfect, handless = (next(rated.glob(f"{score}*/*.png")) for score in (5, 3))
+    page = tuple(
+        replace(cogdraw.score("clock", file), condition=condition)
+        for file, condition in ((perfect, "command"), (handless, "copy"))
+    )
+    monkeypatch.setattr(type(scorer_for("clock")), "results", lambda self, sheet: page)
+    (tmp_path / "t.csv").write_text(f"file,label,condition\n{perfect},4,Copy\n{perfect},5,command")
+    (tested,) = cogdraw.evaluate("clock", tmp_path / "t.csv", out=tmp_path / "out", jobs=1).tested
+    assert [tested.outcomes.classes[index] for index in tested.outcomes.predicted] == [3, 5]
+    assert (tmp_path / "out" / "index.html").read_text("utf-8").count("<article") == 1

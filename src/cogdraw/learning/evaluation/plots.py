@@ -89,7 +89,7 @@ def _errors(axes: Axes, outcomes: Outcomes) -> None:
     axes.set(title="Errors against review", xlabel="Sent to review", ylabel="Wrong among the rest")
     axes.set(xlim=(-0.03, 1), ylim=(0, max(0.05, 1.15 * (wrong / kept).max())))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
-    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=1))
 
 
 def plots(outcomes: Outcomes, review: Review | None) -> bytes:

@@ -9,11 +9,11 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
-from cogdraw import batch
 from cogdraw.core.scorer import Scoring
 from cogdraw.learning.evaluation.harness import Evaluation, Tested
 from cogdraw.learning.evaluation.metrics import NAMES
 from cogdraw.learning.evaluation.plots import plots
+from cogdraw.learning.reading import read_each
 from cogdraw.output.atomic import replacing
 from cogdraw.output.earlier import TableKind
 from cogdraw.output.report import card, render
@@ -34,6 +34,7 @@ TABLE = TableKind(
         "agrees",
         "status",
         "confidence",
+        "condition",
     ),
     ("file", "method", "split", "prediction", "agrees"),
 )
@@ -110,6 +111,7 @@ def _rows(evaluation: Evaluation) -> list[list[Any]]:
                     int(found.truth[entry] == found.predicted[entry]),
                     "review" if found.reviewed[entry] else "ok",
                     None if np.isnan(found.confidence[entry]) else round(float(found.confidence[entry]), 3),
+                    item.condition,
                 ]
             )
     return rows
@@ -130,10 +132,10 @@ def _gallery(evaluation: Evaluation, reader: Scoring, jobs: int | None) -> tuple
             )
     shown = sorted(gravity, key=lambda index: -gravity[index])[:_GALLERY]
     items = [evaluation.samples.all[index].item for index in shown]
-    results = batch.run_tasks(reader, (item.task for item in items), batch.Cores(jobs), pictures=True)
+    results = dict(read_each(items, reader, jobs))
     cards = [
-        Markup(card(result, f"Label: {item.label}. {'; '.join(verdicts[index])}"))
-        for index, item, result in zip(shown, items, results, strict=True)
+        Markup(card(results[item], f"Label: {item.label}. {'; '.join(verdicts[index])}"))
+        for index, item in zip(shown, items, strict=True)
     ]
     return cards, len(gravity)
 
