@@ -7,21 +7,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cogdraw.clock.faults import find_faults
 from cogdraw.clock.reading.face import measure_face
-from cogdraw.clock.reading.measures import measure
+from cogdraw.clock.reading.measures import ON_PAPER, Setting, measure
 from cogdraw.clock.reading.parts import Hand, Numeral, Parts
 from cogdraw.clock.row import scored_row
-from cogdraw.clock.rubrics.faults import find_faults
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import heading
+from cogdraw.core.rivals import Calls
 
 _AROUND = np.arange(0, 360, 3.0)
 
 
 def face(sweep=360, lobes=0.02):
-    return measure_face(((1 + lobes * np.sin(np.radians(4 * _AROUND))) * heading(_AROUND))[: sweep // 3])
+    return measure_face(((1 + lobes * np.sin(np.radians(6 * _AROUND))) * heading(_AROUND))[: sweep // 3])
 
 
 def numerals(values=range(1, 13), place=lambda hour: 30 * hour, reach=lambda hour: 0.8):
@@ -39,10 +40,13 @@ def hands(*bearings_and_lengths, tail=0j):
     return tuple(sorted(drawn, key=lambda hand: hand.length))
 
 
-def row(time="11:10", limits=None, **changes):
-    parts = replace(Parts(face(), numerals(), False, hands((335, 0.4), (60, 0.7)), 0, None, 0), **changes)
-    measures, asked, limits = measure(parts), Time.parse(time), limits or Tolerances()
-    return scored_row(parts, measures, find_faults(measures, asked, limits), asked, limits)
+def whole(**changes):
+    return replace(Parts(face(), numerals(), False, hands((335, 0.4), (60, 0.7)), 0, None, 0), **changes)
+
+
+def row(time="11:10", limits=None, setting=ON_PAPER, **changes):
+    measures, asked, limits = measure(whole(**changes), setting), Time.parse(time), limits or Tolerances()
+    return scored_row(measures, find_faults(measures, asked, limits, Calls()), asked, limits)
 
 
 # Shulman; MoCA contour, numbers, hands; Mini-Cog; Rouleau face, numerals, hands.
@@ -70,7 +74,7 @@ CASES = {
         "1 111 2 244",
     ),
     "there are no numerals": ({"numerals": (), "hands": ()}, "0 100 0 200"),
-    "the numerals are outside": ({"numerals": numerals(reach=lambda hour: 1.2)}, "4 111 2 244"),
+    "the numerals are outside": ({"numerals": numerals(reach=lambda hour: 1.2)}, "4 111 2 224"),
     "5 is outside the face": (
         {"numerals": numerals(reach=lambda hour: 1.2 if hour == 5 else 0.8)},
         "4 101 2 234",
@@ -96,7 +100,7 @@ CASES = {
 def test_each_fault_costs_what_the_rules_say(reason):
     changes, expected = CASES[reason]
     result = row(**changes)
-    assert "".join("-" if s.points is None else str(s.points) for s in result.scores) == expected.replace(
+    assert "".join("-" if s.points is None else str(s.points) for s in result.scores[:8]) == expected.replace(
         " ", ""
     )
     assert reason in "; ".join(map(str, result.faults))
@@ -160,3 +164,92 @@ def test_times_as_people_type_them(typed, meant):
 def test_an_unclear_time_is_refused(typed):
     with pytest.raises(UsageError, match="11:10"):
         Time.parse(typed)
+
+
+def test_a_neat_square_is_a_face_and_a_triangle_is_not():
+    def polygon(sides):
+        from_a_side = np.radians((_AROUND + 180 / sides) % (360 / sides) - 180 / sides)
+        return measure_face(
+            (1 + 0.01 * np.sin(np.radians(7 * _AROUND))) / np.cos(from_a_side) * heading(_AROUND)
+        )
+
+    assert (row(face=polygon(4)).moca_contour, row(face=polygon(4)).rouleau_face) == (1, 2)
+    assert row(face=polygon(3)).moca_contour == 0
+
+
+@pytest.mark.parametrize("bearing", [84, 88, 92, 96])
+def test_a_minute_hand_on_the_next_numeral_is_a_slight_error_however_it_is_aimed(bearing):
+    assert row(hands=hands((335, 0.4), (bearing, 0.7))).rouleau == 9
+
+
+def test_a_turn_is_forgiven_only_as_far_as_the_writing_shows_it():
+    turned = numerals(place=lambda hour: 30 * hour + 28)
+    with_the_page = tuple(replace(numeral, turn_deg=28) for numeral in turned)
+    assert row(numerals=with_the_page).numerals_displacement_deg == pytest.approx(0, abs=0.1)
+    assert row(numerals=turned).numerals_displacement_deg > 20
+    on_a_tablet = Setting(may_be_printed=False, may_be_askew=False)
+    assert row(numerals=with_the_page, setting=on_a_tablet).numerals_displacement_deg == pytest.approx(28)
+
+
+def test_an_empty_quadrant_is_not_taken_for_a_turn_of_the_page():
+    assert row(numerals=numerals(place=lambda hour: hour % 12 * 270 / 11)).moca_numbers == 0
+
+
+def test_a_neat_face_on_a_blank_tablet_sheet_was_drawn():
+    assert row(face=face(lobes=0), setting=Setting(may_be_printed=False)).face == "drawn"
+
+
+def test_a_whole_ring_of_13_to_24_is_moderately_disorganised():
+    result = row(numerals=tuple(replace(numeral, value=numeral.value + 12) for numeral in numerals()))
+    assert (result.shulman, result.error_types) == (2, ("perseveration",))
+
+
+ONE_MISSING = numerals([1, 2, 3, 0, 5, 6, 7, 8, 9, 10, 11, 12])
+HALF_FILLED = numerals(place=lambda hour: hour % 12 * 16)
+
+
+@pytest.mark.parametrize(
+    ("changes", "ace3", "manos_wu"),
+    [
+        ({}, 5, 10),
+        ({"face": None}, 4, 10),
+        ({"face": face(lobes=0)}, None, 10),
+        ({"numerals": ONE_MISSING}, 3, 9),
+        ({"numerals": numerals(reach=lambda hour: 1.2)}, 4, 10),
+        ({"numerals": numerals(reach=lambda hour: 1.0)}, 4, 10),
+        ({"numerals": numerals(place=lambda hour: 30 * hour + 35 * (hour in (4, 5)))}, 4, 8),
+        ({"hands": hands((335, 0.7), (60, 0.4))}, 4, 8),
+        ({"hands": hands((335, 0.4), (300, 0.7))}, 4, 9),
+        ({"hands": hands((120, 0.4), (240, 0.7))}, 3, 8),
+        ({"hands": ()}, 3, 8),
+    ],
+)
+def test_ace3_and_manos_wu(changes, ace3, manos_wu):
+    result = row(**changes)
+    assert (result.ace3_clock, result.manos_wu) == (ace3, manos_wu)
+
+
+def test_the_eighths_are_set_by_the_twelve():
+    assert row(numerals=numerals(place=lambda hour: 30 * hour + 40), hands=()).manos_wu == 8
+
+
+@pytest.mark.parametrize(
+    ("changes", "types"),
+    [
+        ({}, ""),
+        ({"numerals": ONE_MISSING}, ""),
+        ({"hands": hands((330, 0.4), (300, 0.7))}, "stimulus-bound"),
+        ({"hands": hands((330, 0.4), (150, 0.7)), "time": "11:05"}, "stimulus-bound"),
+        ({"hands": hands((305, 0.4), (60, 0.7)), "time": "10:10"}, ""),
+        ({"hands": ()}, "conceptual"),
+        ({"written_time": 0.3j}, "conceptual"),
+        ({"numerals": numerals(reach=lambda hour: 1.2)}, "planning"),
+        ({"numerals": HALF_FILLED, "hands": hands((176, 0.4), (32, 0.7))}, "planning neglect"),
+        ({"numerals": numerals([1, 2, 3, 4, 5, 6, 7, 6, 9, 10, 11, 12])}, "perseveration"),
+        ({"hands": hands((335, 0.4), (60, 0.7), (180, 0.7))}, "perseveration"),
+    ],
+)
+def test_error_types(changes, types):
+    result = row(**changes)
+    assert " ".join(result.error_types) == types
+    assert [str(finding).partition(":")[0] for finding in result.findings] == types.split()

@@ -30,6 +30,7 @@ CLOCK = Test(
     legend=LEGEND,
     redcap_prefix="cdc",
     measures=(
+        Measure("error_types", "Error types"),
         Measure("time_shown", "Time shown"),
         Measure("numerals_missing", "Numerals missing"),
         Measure("drawing_time_s", "Drawing time, s"),

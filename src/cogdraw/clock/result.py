@@ -15,8 +15,10 @@ class ClockResult(DrawingResult):
     scales = SCALES
 
     condition: str | None = None
+    error_types: tuple[str, ...] | None = None
     time_asked: str | None = None
     time_shown: str | None = None
+    time_written: int | None = None
     numerals_missing: tuple[int, ...] | None = None
 
     clocks_found: int | None = None

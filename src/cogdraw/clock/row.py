@@ -2,52 +2,54 @@
 
 from dataclasses import replace
 
+from cogdraw.clock.faults import ClockFaults
+from cogdraw.clock.faults.hands import Pair, hour_and_minute, hour_error, minute_error
 from cogdraw.clock.reading.measures import Measures
-from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.result import ClockResult
 from cogdraw.clock.rubrics import SCALES
-from cogdraw.clock.rubrics.faults import ClockFaults, hand_errors, hour_and_minute
+from cogdraw.clock.rubrics.error_types import error_types
 from cogdraw.clock.time import Time
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.core.result import rounded
 from cogdraw.core.scale import judge
 
 
-def _time_shown(hour_at: float, minute_at: float, asked: Time, limits: Tolerances) -> Time:
+def _time_shown(pair: Pair, asked: Time, limits: Tolerances) -> Time:
     """As a person would read it: to five minutes, and as the time asked where a hand is within tolerance."""
-    hour_error, minute_error = hand_errors((hour_at, minute_at), asked, limits)
-    minute = asked.minute if minute_error <= 1 else round(minute_at) % 12 * 5
+    hour_at, minute_at = pair.hour_at, pair.minute_at
+    if pair.length_ratio >= limits.reversed_hand_ratio:
+        hour_at, minute_at = minute_at, hour_at
+    on_the_minute = minute_error(minute_at, asked) <= limits.minute_hand_error
+    minute = asked.minute if on_the_minute else round(minute_at) % 12 * 5
     # The hour hand may be on the hour or as far on as the minutes would carry it.
-    hour = asked.hour if hour_error <= 1 else round(hour_at - minute / 120) % 12 or 12
-    return Time(hour, minute)
+    on_the_hour = hour_error(hour_at, asked) <= limits.hour_hand_error
+    return Time(asked.hour if on_the_hour else round(hour_at - minute / 120) % 12 or 12, minute)
 
 
-def _with_two_hands(
-    row: ClockResult, parts: Parts, measures: Measures, time: Time, limits: Tolerances
-) -> ClockResult:
-    hour_at, minute_at, ratio = hour_and_minute(measures.hands, time, limits)
-    hour_hand, minute_hand = parts.hands if ratio <= 1 else parts.hands[::-1]
-    shown = (minute_at, hour_at) if ratio >= limits.reversed_hand_ratio else (hour_at, minute_at)
+def _with_two_hands(row: ClockResult, pair: Pair, time: Time, limits: Tolerances) -> ClockResult:
     return replace(
         row,
-        time_shown=str(_time_shown(*shown, time, limits)),
-        hour_hand_at=round(hour_at, 2),
-        minute_hand_at=round(minute_at, 2),
-        hour_hand_length_pct=round(100 * hour_hand.length, 1),
-        minute_hand_length_pct=round(100 * minute_hand.length, 1),
-        hand_length_ratio=round(ratio, 2),
+        time_shown=str(_time_shown(pair, time, limits)),
+        hour_hand_at=round(pair.hour_at, 2),
+        minute_hand_at=round(pair.minute_at, 2),
+        hour_hand_length_pct=round(100 * pair.hour.length, 1),
+        minute_hand_length_pct=round(100 * pair.minute.length, 1),
+        hand_length_ratio=round(pair.length_ratio, 2),
     )
 
 
-def scored_row(
-    parts: Parts, measures: Measures, faults: ClockFaults, time: Time, limits: Tolerances
-) -> ClockResult:
+def scored_row(measures: Measures, faults: ClockFaults, time: Time, limits: Tolerances) -> ClockResult:
+    parts, errors = measures.parts, error_types(faults)
+    outside = sum(reach > limits.outside_numeral_heights for reach, _ in measures.numerals.beyond_face)
     face, numerals, hands = measures.face, measures.numerals, measures.hands
     row = ClockResult(
         every_score=judge(SCALES, faults),
         parts=parts,
+        findings=errors,
+        error_types=tuple(error.code for error in errors),
+        time_written=int(hands.time_written),
         time_asked=str(time),
-        face="absent" if face is None else "printed" if faults.face_printed else "drawn",
+        face="absent" if face is None else "printed" if faults.face.printed else "drawn",
         face_gap_deg=None if face is None else round(face.largest_gap_deg, 0),
         face_elongation=None if face is None else round(face.elongation, 2),
         face_distortion_pct=None if face is None else round(face.distortion_pct, 1),
@@ -60,7 +62,7 @@ def scored_row(
         if numerals.in_sequence > 2
         else None,
         numerals_style=("roman" if numerals.roman else "arabic") if numerals.found else None,
-        numerals_outside=None if face is None else len(numerals.outside),
+        numerals_outside=None if face is None else outside,
         numerals_turned=numerals.turned,
         numerals_displacement_deg=rounded(numerals.displacement_deg, 1),
         numerals_unevenness_deg=rounded(numerals.unevenness_deg, 1),
@@ -72,4 +74,8 @@ def scored_row(
         spoke_length_radii=rounded(measures.spoke_length, 1),
         stray_ink_pct=rounded(measures.unexplained_ink_pct, 1),
     )
-    return _with_two_hands(row, parts, measures, time, limits) if hands.count == 2 else row
+    return (
+        _with_two_hands(row, hour_and_minute(measures, time, limits), time, limits)
+        if hands.count == 2
+        else row
+    )

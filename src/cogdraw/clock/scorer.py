@@ -1,31 +1,38 @@
 """The clock test from page to result: ink, parts, measures, rubrics."""
 
+import math
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Self
 
-from cogdraw.clock import overlay
+from cogdraw.clock import asked_time, overlay
 from cogdraw.clock.declaration import CLOCK
-from cogdraw.clock.doubts import borderline, hard_to_read, of_the_picture
+from cogdraw.clock.doubts import Judgement, judged
+from cogdraw.clock.faults import find_faults
 from cogdraw.clock.reading import vocabulary
-from cogdraw.clock.reading.measures import Measures, measure
+from cogdraw.clock.reading.measures import ON_PAPER, Setting, measure
 from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.reading.search import Sighting, find_clocks, look_closer
 from cogdraw.clock.result import ClockResult
 from cogdraw.clock.row import scored_row
-from cogdraw.clock.rubrics.faults import ClockFaults, find_faults
+from cogdraw.clock.rubrics.manos_wu import MANOS_WU
 from cogdraw.clock.signs import signs
 from cogdraw.clock.time import USUAL_TIME, Time
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.picture import Panel, Picture
 from cogdraw.core.reporting import Reporting
+from cogdraw.core.result import Result
+from cogdraw.core.rivals import Calls
+from cogdraw.core.scorer import Say
+from cogdraw.drawing.places import placed
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
 from cogdraw.page.detector.runtime import Detector, shipped
 from cogdraw.page.survey import Survey
 
-#: One look is enough when the verdict on the numerals leads by this much, in log odds.
-_PLAIN_MARGIN = 2.5
+#: One look is enough when no rival reading takes the odds of every score below this.
+_PLAINLY_READ = 0.92
 _EMPTY_FACE = not_scored(
     "empty-face", "nothing is drawn in the pre-printed face, so the test may not have been given"
 )
@@ -73,45 +80,51 @@ class ClockScorer(DrawingScorer[list[Sighting], ClockResult, Tolerances]):
         return ClockResult(time_asked=str(self.time), clocks_found=0)
 
     def lowest_row(self) -> ClockResult:
-        parts = Parts(None, (), False, (), 0, None, 100)
-        measures = measure(parts)
-        faults = find_faults(measures, self.time, self.tolerances)
-        return replace(scored_row(parts, measures, faults, self.time, self.tolerances), clocks_found=0)
+        measures = measure(Parts(None, (), False, (), 0, None, 100))
+        faults = find_faults(measures, self.time, self.tolerances, Calls())
+        return replace(scored_row(measures, faults, self.time, self.tolerances), clocks_found=0)
 
     def claim(self, page: Survey) -> list[list[Sighting]]:
         sightings = find_clocks(_detector(), page.ink.strength, page.figures)
         return [sightings] if sightings else []
 
-    def _judge(self, sighting: Sighting) -> tuple[Measures, ClockFaults, list[str]]:
-        measures = measure(sighting.reading.parts)
-        faults = find_faults(measures, self.time, self.tolerances)
-        return measures, faults, hard_to_read(sighting.reading, measures, faults, self.time)
+    def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
+        if self.time_given is None:
+            return asked_time.assumed(results, self.time)
+        return asked_time.given(results, self.time, say)
+
+    def _judged(self, sighting: Sighting, page: Survey) -> Judgement:
+        # A tablet's sheet cannot lie askew, and it says what was printed on it.
+        setting = ON_PAPER if page.drawn is None else Setting(bool(page.drawn.printed), may_be_askew=False)
+        return judged(sighting.reading, setting, self.time, self.tolerances, page.ink)
 
     def score(self, claim: list[Sighting], page: Survey) -> ClockResult:
-        best, ink = claim[0], page.ink
-        measures, faults, doubts = self._judge(best)
+        best = claim[0]
+        found = self._judged(best, page)
         # A miscounted ring is read again, like a doubt: both are rare, and both matter.
-        if doubts or best.reading.numerals_margin < _PLAIN_MARGIN or faults.numerals_miscounted:
-            best = look_closer(_detector(), ink.strength, best)
-            measures, faults, doubts = self._judge(best)
-        if faults.face_printed and not (measures.numerals.found or measures.hands.count):
+        unsure = math.prod(1 - doubt.size for doubt in found.of_the_reading) < _PLAINLY_READ
+        if unsure or found.faults.numerals.miscounted:
+            best = look_closer(_detector(), page.ink.strength, best)
+            found = self._judged(best, page)
+        reading, measures, faults = found.reading, found.measures, found.faults
+        if faults.face.printed and not (measures.numerals.found or measures.hands.count):
             return replace(self.empty_row(), every_doubt=(_EMPTY_FACE,))
-        doubts = [
-            *of_the_picture(best.reading, faults, ink),
-            *doubts,
-            *borderline(best.reading.parts, measures, self.time, self.tolerances),
-        ]
+
+        doubts = [*found.of_the_reading, *found.others]
         clocks = 1 + sum(other.is_attempt for other in claim[1:])
         if clocks > 1:
-            doubts.insert(0, f"there are {clocks} clocks on the page, and the most complete was scored")
-
-        reading, turn_deg = best.reading, best.detection.frame.turn_deg
-        panel = Panel(marks=overlay.marks(reading, measures, faults, bool(doubts)))
-        return replace(
-            scored_row(reading.parts, measures, faults, self.time, self.tolerances),
+            wording = "there are {what} clocks on the page, and the most complete was scored"
+            doubts.insert(0, Doubt("several", wording, str(clocks)))
+        assumed = f"{self.time} was assumed as the time asked; give --time if it was another"
+        turn_deg, placement = best.detection.frame.turn_deg, reading.placement
+        panel = Panel(marks=overlay.marks(reading, measures, faults, MANOS_WU in self.reporting.scales))
+        row = replace(
+            scored_row(measures, faults, self.time, self.tolerances),
             condition="command",
             clocks_found=clocks,
             page_turn_deg=round(turn_deg) % 360,
-            every_doubt=tuple(Doubt("unclear", "{what}", doubt) for doubt in doubts),
-            picture=Picture(ink.grey, [reading.points], [panel], turn_deg),
+            every_doubt=tuple(doubts),
+            notes=(assumed,) if self.time_given is None and faults.hands.time_wrong else (),
+            picture=Picture(page.ink.grey, [reading.points], [panel], turn_deg),
         )
+        return placed(row, placement.centre, placement.unit)

@@ -30,6 +30,11 @@ class Tolerances(SiteTolerances):
     ring_off_centre_pct: float = 10
     #: A numeral this far from its place is not in about the right quadrant.
     misplaced_numeral_deg: float = 45
+    #: The same two measures, from which the numerals are badly spread.
+    badly_spread_deg: float = 12
+    badly_placed_deg: float = 30
+    #: A numeral whose middle is this many of its own heights beyond the rim is outside, and as far within it, inside.
+    outside_numeral_heights: float = 0.4
     #: With fewer numerals than this legible and in sequence, no ordered ring is left.
     ordered_ring_numerals: float = 6
     #: Nor is one left when three or more are missing and the steps between the rest are this uneven.
@@ -42,8 +47,9 @@ class Tolerances(SiteTolerances):
     #: How far each hand may point from where it belongs and still show the time.
     hour_hand_error: float = 0.5
     minute_hand_error: float = 0.55
-    #: A hand within this of where it belongs has a slight error, and beyond it a major one.
-    slight_hand_error: float = 1.0
+    #: A hand within this of where it belongs has a slight error, and beyond it a major one. People aim
+    #: at numerals, so the line lies between two.
+    slight_hand_error: float = 1.5
     #: The hour hand is clearly shorter up to this share of the minute hand, and reversed from the next.
     shorter_hand_ratio: float = 0.875
     reversed_hand_ratio: float = 1.15

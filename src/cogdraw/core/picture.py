@@ -197,6 +197,12 @@ class Picture(Illustration):
         """This picture, followed by more panels of the same drawing."""
         return self._showing([*self._panels, *panels])
 
+    def marked(self, marks: Sequence[Mark]) -> "Picture":
+        """With these further marks on its last panel. Nothing is drawn yet."""
+        other, last = copy.copy(self), self._panels[-1]
+        other._panels, other._jpeg = [*self._panels[:-1], replace(last, marks=(*last.marks, *marks))], None
+        return other
+
     def without_marks(self) -> "Picture":
         return self._showing([Panel()])
 

@@ -73,6 +73,8 @@ class Result:
     #: All that may be wrong, however unlikely; and of those, the reasons for review, gravest first.
     every_doubt: tuple[Doubt, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     doubts: tuple[Doubt, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    #: What a clinician would note in the drawing, whether or not it costs a point.
+    findings: Faults = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     #: What the user should know, though it needs no review.
     notes: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     picture: Illustration | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)

@@ -36,6 +36,11 @@ class Calls:
     def under(self, name: str, measure: float | None, limit: float, noise: float) -> bool:
         return self.over(name, None if measure is None else -measure, -limit, noise)
 
+    def unsettled(self, name: str) -> bool:
+        """For a question that the published rule leaves open: no, though yes is as likely."""
+        self.close[name] = 0.5
+        return name == self._overturned
+
 
 def _differences(scores: Sequence[Score], findings: Any) -> list[tuple[Score, Score]]:
     others = judge((score.scale for score in scores), findings)

@@ -14,6 +14,7 @@ from cogdraw.core.reporting import Reporting
 from cogdraw.core.scorer import Scorer
 from cogdraw.core.sheet import Sheet
 from cogdraw.core.tolerances import SiteTolerances
+from cogdraw.drawing.places import with_doubts_marked
 from cogdraw.drawing.result import DrawingResult, timed
 from cogdraw.drawing.weighing import weighed
 from cogdraw.page.survey import Survey, survey, survey_cleaned
@@ -101,7 +102,7 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
     def on_page(self, page: Survey) -> tuple[Row, ...]:
         """The results of a page that has been surveyed, perhaps for several tests."""
         rows = weighed(self._rows(page), page.cleaned, lambda rival: self._rows(survey_cleaned(rival)))
-        return tuple(map(self.concluded, rows))
+        return tuple(with_doubts_marked(self.concluded(row)) for row in rows)
 
     def _rows(self, page: Survey) -> list[Row]:
         if page.figures.blank:

@@ -32,6 +32,15 @@ def _ellipse(points: Points) -> tuple[complex, float, Floats]:
     return complex(x, y), max(width / height, height / width), errors
 
 
+def _rectangle(points: Points) -> tuple[float, Floats]:
+    """The same for the best rectangle, since a square face is a face too."""
+    (x, y), (width, height), angle = cv2.minAreaRect(xy(points))
+    width, height = max(width, 1e-6), max(height, 1e-6)
+    along = (points - complex(x, y)) * np.exp(-1j * np.radians(angle))
+    reach = np.maximum(np.abs(along.real) / width, np.abs(along.imag) / height)
+    return max(width / height, height / width), reach / reach.mean() - 1
+
+
 def _without_strays(ink: Floats, heat: Floats) -> Floats:
     """Less each separate piece that runs beside a longer one, such as the line of a form."""
     count, labels = cv2.connectedComponents((heat > 0.3).astype(np.uint8))
@@ -82,7 +91,8 @@ def measure_face(outline: Points) -> Face:
     outline = outline[np.argsort(bearing(outline))]
     bearings = bearing(outline)
     gap = np.diff(bearings, append=bearings[0] + 360).max() - 360 / _SECTORS
-    _, elongation, errors = _ellipse(outline * 100)
+    shapes = _ellipse(outline * 100)[1:], _rectangle(outline * 100)
+    elongation, errors = min(shapes, key=lambda shape: float(shape[1] @ shape[1]))
     distortion, waver = np.sqrt(np.mean(errors**2)), np.median(np.abs(errors))
     return Face(outline, max(0.0, float(gap)), elongation, 100 * float(distortion), 100 * float(waver))
 

@@ -9,8 +9,19 @@ from cogdraw.clock.reading.face import face_radius
 from cogdraw.clock.reading.parts import Face, Hand, Numeral, Parts
 from cogdraw.core.geometry import Box, Floats, bearing, heading, signed
 
-#: A page may lie askew by this much without any sign of it in the writing.
-_FREE_TILT_DEG = 20
+#: How far off the turn of the writing may be read, where it is all that shows how a page lay.
+_WRITING_NOISE_DEG = 4
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What is known of the sheet. On paper a face may be print, and the page may lie askew."""
+
+    may_be_printed: bool = True
+    may_be_askew: bool = True
+
+
+ON_PAPER = Setting()
 
 
 @dataclass(frozen=True)
@@ -18,17 +29,23 @@ class NumeralMeasures:
     found: int
     in_sequence: int
     #: About how many of those can be made out by themselves, and are not scrawls taken for what belongs there.
-    legible: int
+    legible: float
     missing: tuple[int, ...]
+    #: The places of the ring that no numeral fills. A ring of 13 to 24 misses twelve numerals, and fills every place.
+    unfilled: tuple[int, ...]
     #: Each value once for every time it appears after the first.
     repeated: tuple[int, ...]
     #: Numbers other than 1 to 12.
     foreign: tuple[int, ...]
     out_of_order: tuple[int, ...]
     anticlockwise: bool
-    #: Those well outside the face, and those well inside it.
-    outside: tuple[int, ...]
-    inside: tuple[int, ...]
+    #: For each numeral, how far it lies beyond the face in its own heights, and its value.
+    beyond_face: tuple[tuple[float, int], ...]
+    #: By value, the bearing of each from the centre, clockwise from the 12.
+    past_twelve_deg: dict[int, tuple[float, ...]]
+    #: The widest arc that has no numeral, and a point in the middle of it.
+    empty_arc_deg: float
+    empty_at: complex
     turned: int
     roman: bool
     #: The numeral farthest around the dial from its place, and how far.
@@ -63,6 +80,16 @@ class Measures:
     unexplained_ink_pct: float
     #: What was measured, so that a fault can say where it is.
     parts: Parts
+    setting: Setting
+
+    @property
+    def face_gap_at(self) -> complex | None:
+        """The middle of the widest opening."""
+        if self.face is None:
+            return None
+        outline = self.face.outline
+        before = int(np.diff(bearing(outline), append=bearing(outline[0]) + 360).argmax())
+        return complex(outline[before] + outline[(before + 1) % len(outline)]) / 2
 
 
 def _ring(parts: Parts) -> tuple[list[Numeral], Floats]:
@@ -87,16 +114,40 @@ def place_of(value: int, parts: Parts) -> complex | None:
     return complex(np.interp(own, places, np.abs(centres), period=360) * heading(own + shift))
 
 
-def _reach(parts: Parts) -> Floats:
-    """How far each numeral lies beyond the face, in its own heights."""
+def _beyond_face(parts: Parts) -> tuple[tuple[float, int], ...]:
     if parts.face is None or not parts.numerals:
-        return np.zeros(len(parts.numerals))
+        return ()
     centres = np.array([numeral.centre for numeral in parts.numerals])
     heights = np.array([max(numeral.height, 0.05) for numeral in parts.numerals])
-    return np.asarray((np.abs(centres) - face_radius(parts.face, bearing(centres))) / heights)
+    reach = (np.abs(centres) - face_radius(parts.face, bearing(centres))) / heights
+    return tuple(zip(reach.tolist(), (numeral.value for numeral in parts.numerals), strict=True))
 
 
-def _numerals(parts: Parts) -> NumeralMeasures:
+def _tilt_deg(errors_deg: Floats, turns_deg: Floats) -> float:
+    """A tilt of the page moves every numeral alike and turns the writing with it. Without that, it is the dial that is turned."""
+    if np.ptp(turns_deg) > 120:  # Numerals that follow the rim do not show which way is up.
+        return 0.0
+    writing = float(np.median(turns_deg))
+    dial = signed(bearing(heading(errors_deg).sum()))
+    return float(np.clip(dial, min(0, writing - _WRITING_NOISE_DEG), max(0, writing + _WRITING_NOISE_DEG)))
+
+
+def _around_the_centre(parts: Parts) -> tuple[dict[int, tuple[float, ...]], float, complex]:
+    """Each value's bearings past the 12, and the widest empty arc with a point in it."""
+    if not parts.numerals:
+        return {}, 360.0, 0j
+    bearings = bearing(np.array([numeral.centre for numeral in parts.numerals])).tolist()
+    twelves = (at for numeral, at in zip(parts.numerals, bearings, strict=True) if numeral.value == 12)
+    twelve = min(twelves, key=lambda at: abs(signed(at)), default=0.0)
+    past: dict[int, tuple[float, ...]] = {}
+    for numeral, at in zip(parts.numerals, bearings, strict=True):
+        past[numeral.value] = (*past.get(numeral.value, ()), (at - twelve) % 360)
+    bearings.sort()
+    arc, start = max((b - a, a) for a, b in zip(bearings, [*bearings[1:], bearings[0] + 360], strict=True))
+    return past, arc, complex(0.6 * heading(start + arc / 2))
+
+
+def _numerals(parts: Parts, setting: Setting) -> NumeralMeasures:
     numerals = parts.numerals
     counts = Counter(numeral.value for numeral in numerals)
     ring, places = _ring(parts)
@@ -106,11 +157,7 @@ def _numerals(parts: Parts) -> NumeralMeasures:
     if len(ring) >= 3:
         centres = np.array([numeral.centre for numeral in ring])
         errors = signed(bearing(centres) - places)
-        # A tilt of the page moves every numeral alike and is no fault, but a turned dial of upright numerals is.
-        writing = float(np.median(turns)) if np.ptp(turns) < 120 else 0
-        tilt = np.clip(
-            signed(bearing(heading(errors).sum())), writing - _FREE_TILT_DEG, writing + _FREE_TILT_DEG
-        )
+        tilt = _tilt_deg(errors, turns) if setting.may_be_askew else 0.0
         errors = signed(errors - tilt)
         most_displaced, displacement = ring[int(np.abs(errors).argmax())].value, float(np.abs(errors).max())
         unevenness = float(np.sqrt(np.mean(signed(errors - np.roll(errors, 1)) ** 2)))
@@ -118,12 +165,14 @@ def _numerals(parts: Parts) -> NumeralMeasures:
         # By their extents, since the eye compares the margins on opposite sides. An open face lacks one.
         if len(ring) >= 9 and parts.face is not None and parts.face.largest_gap_deg < 45:
             off_centre = 100 * abs(Box.around(centres).centre - Box.around(parts.face.outline).centre)
-    reach = _reach(parts)
+    past_twelve, empty_arc, empty_at = _around_the_centre(parts)
+    filled = {(numeral.value - 1) % 12 + 1 for numeral in ring} | counts.keys()
     return NumeralMeasures(
         found=len(numerals),
         in_sequence=len(ring),
-        legible=round(parts.legible),
+        legible=parts.legible,
         missing=tuple(hour for hour in range(1, 13) if hour not in counts),
+        unfilled=tuple(hour for hour in range(1, 13) if hour not in filled),
         repeated=tuple(sorted(v for v in (counts - Counter(set(counts))).elements() if 1 <= v <= 12)),
         foreign=tuple(sorted(value for value in counts if not 1 <= value <= 12)),
         out_of_order=tuple(
@@ -132,8 +181,10 @@ def _numerals(parts: Parts) -> NumeralMeasures:
             )
         ),
         anticlockwise=parts.anticlockwise,
-        outside=tuple(sorted(n.value for n, beyond in zip(numerals, reach, strict=True) if beyond > 0.4)),
-        inside=tuple(sorted(n.value for n, beyond in zip(numerals, reach, strict=True) if beyond < -0.4)),
+        beyond_face=_beyond_face(parts),
+        past_twelve_deg=past_twelve,
+        empty_arc_deg=empty_arc,
+        empty_at=empty_at,
         turned=turned,
         roman=2 * sum(numeral.roman for numeral in numerals) > len(numerals),
         most_displaced=most_displaced,
@@ -170,7 +221,8 @@ def _hands(parts: Parts) -> HandMeasures:
     )
 
 
-def measure(parts: Parts) -> Measures:
+def measure(parts: Parts, setting: Setting = ON_PAPER) -> Measures:
+    numerals, hands = _numerals(parts, setting), _hands(parts)
     return Measures(
-        parts.face, _numerals(parts), _hands(parts), parts.spoke_length, parts.unexplained_ink_pct, parts
+        parts.face, numerals, hands, parts.spoke_length, parts.unexplained_ink_pct, parts, setting
     )

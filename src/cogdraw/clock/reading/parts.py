@@ -14,9 +14,9 @@ class Face:
     #: Points on the outline, clockwise, at most one for each 3 degrees.
     outline: Points = field(compare=False, repr=False)
     largest_gap_deg: float
-    #: The longer axis of the best ellipse over the shorter.
+    #: The longer axis of the best ellipse or rectangle over the shorter.
     elongation: float
-    #: Root-mean-square distance from that ellipse, in percent of its radius.
+    #: Root-mean-square distance from that shape, in percent of its radius.
     distortion_pct: float
     #: Median distance from it, which marks that touch the face do not disturb.
     waver_pct: float

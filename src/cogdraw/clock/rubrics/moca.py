@@ -1,6 +1,6 @@
 """The three clock points of the Montreal Cognitive Assessment."""
 
-from cogdraw.clock.rubrics.faults import ClockFaults
+from cogdraw.clock.faults import ClockFaults
 from cogdraw.core.fault import Faults
 from cogdraw.core.scale import Scale, Verdict
 
@@ -10,21 +10,20 @@ def _point_unless(faults: Faults) -> Verdict:
 
 
 def contour(f: ClockFaults) -> Verdict:
-    """A closed face, with at most minor distortion or a slight fault of closure."""
-    if f.face_printed:
-        return Verdict(None, f.face_printed)
-    return _point_unless(f.face_flawed or f.face_absent)
+    """A closed circle or square, with at most minor distortion or a slight fault of closure."""
+    if f.face.printed:
+        return Verdict(None, f.face.printed)
+    return _point_unless(f.face.flawed or f.face.absent)
 
 
 def numbers(f: ClockFaults) -> Verdict:
     """All twelve and no more, in order, in about the right quadrants, all inside or all outside."""
-    return _point_unless(f.ring_broken + f.numerals_astride)
+    return _point_unless(f.numerals.ring_broken + f.numerals.astride)
 
 
 def hands(f: ClockFaults) -> Verdict:
     """Two, showing the time, the hour hand clearly shorter, meeting near the centre."""
-    lengths = f.lengths_reversed + f.lengths_alike
-    return _point_unless(f.hands_miscounted + f.time_wrong + lengths + f.hands_not_joined)
+    return _point_unless(f.hands.miscounted + f.hands.time_wrong + f.hands.lengths_wrong + f.hands.not_joined)
 
 
 MOCA = Scale(

@@ -1,23 +1,23 @@
 """Shulman's scale, from 5 (normal) down to 0, as Raksasat et al. (2023) use it."""
 
-from cogdraw.clock.rubrics.faults import ClockFaults
+from cogdraw.clock.faults import ClockFaults
 from cogdraw.core.scale import Scale, Verdict, first_that_applies
 
 
 def shulman(f: ClockFaults) -> Verdict:
     """The gravest kind of fault sets the score."""
-    spatial = f.spacing_uneven + f.numerals_outside + f.layout_odd + f.numerals_astride
+    spatial = f.numerals.uneven + f.numerals.outside + f.numerals.layout_odd + f.numerals.astride
     levels = {
         # Nothing that resembles a clock.
-        0: f.no_numerals if f.hands < 2 or f.face_absent or f.face_flawed else (),
+        0: f.numerals.hardly_any if f.hands.count < 2 or f.face.absent or f.face.flawed else (),
         # Severe disorganisation.
-        1: f.no_ordered_ring,
+        1: f.numerals.no_ordered_ring,
         # Moderate disorganisation.
-        2: f.ring_broken,
+        2: f.numerals.ring_broken,
         # Layout good, time wrong.
-        3: f.hands_miscounted + f.time_wrong + f.lengths_reversed,
+        3: f.hands.miscounted + f.hands.time_wrong + f.hands.lengths_reversed,
         # Minor spatial faults.
-        4: spatial + f.lengths_alike + f.hands_not_joined + (f.face_absent or f.face_flawed),
+        4: spatial + f.hands.lengths_alike + f.hands.not_joined + (f.face.absent or f.face.flawed),
     }
     return first_that_applies(levels, otherwise=5)
 
