@@ -9,7 +9,7 @@ from typing import Any
 from cogdraw.core.errors import UsageError
 from cogdraw.core.reporting import Reporting
 from cogdraw.core.scorer import Scorer
-from cogdraw.core.test import Test
+from cogdraw.core.test import Task, Test
 from cogdraw.pen.strokes import PenOptions
 
 #: Each test's scorer, which is imported only when the test is asked for.
@@ -36,6 +36,11 @@ def _scorer_type(test: str) -> type[Scorer]:
 
 def declared(test: str) -> Test:
     return _scorer_type(test).test
+
+
+def tablet_tasks() -> dict[str, tuple[Test, Task]]:
+    """All that a visit can ask for, by key."""
+    return {key: (test, task) for test in map(declared, TESTS) for key, task in test.tasks.items()}
 
 
 def scorer_for(

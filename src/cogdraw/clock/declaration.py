@@ -1,18 +1,13 @@
 """The clock test, as the rest of cogdraw knows it."""
 
 import re
-from collections.abc import Mapping
 from pathlib import Path
 
 from cogdraw.clock.overlay import LEGEND
 from cogdraw.clock.result import ClockResult
-from cogdraw.clock.time import USUAL_TIME, Time
-from cogdraw.core.test import Measure, Option, Task, Test
-
-
-def _instruction(settings: Mapping[str, object]) -> str:
-    time = Time.parse(str(settings["time"])).spoken
-    return f"Please draw a clock face with all its numbers. Then draw the hands so that it shows {time}."
+from cogdraw.clock.tasks import COMMAND, COPY, IN_A_FACE
+from cogdraw.clock.time import USUAL_TIME
+from cogdraw.core.test import Measure, Option, Test
 
 
 def _person_in_archive(folder: Path, file: Path) -> str | None:
@@ -39,6 +34,7 @@ CLOCK = Test(
     options=("time", "tolerances"),
     asked=(Option("time", "Time asked", "time_asked", str(USUAL_TIME)),),
     conditions=("command", "copy"),
-    task=Task(_instruction),
+    task=COMMAND,
+    further_tasks=(IN_A_FACE, COPY),
     person_in_archive=_person_in_archive,
 )

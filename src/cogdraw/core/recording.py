@@ -51,6 +51,10 @@ class Recording:
     abandoned_at: float | None = None
     #: The attempts that were given up before this one, oldest first. None if the file does not keep them.
     earlier: tuple["Recording", ...] | None = None
+    #: Under which of its test's conditions it was drawn, if the file says.
+    condition: str | None = None
+    #: The side of the square sheet in the file's unit, if the file says.
+    sheet_side: float | None = None
 
     def __post_init__(self) -> None:
         if not len(self.points):

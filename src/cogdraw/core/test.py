@@ -1,7 +1,7 @@
 """A test, declared once. Everything outside its folder learns of it from this value."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal
 
@@ -34,6 +34,15 @@ class Option:
 
 
 @dataclass(frozen=True)
+class Exemplar:
+    """A picture to copy that is shown beside the sheet, so that it is no part of the recording."""
+
+    lines: Sequence[Points]
+    #: Each text, with where its middle is.
+    texts: Sequence[tuple[complex, str]] = ()
+
+
+@dataclass(frozen=True)
 class Task:
     """What a tablet asks for. Its sheet is 1000 units square, with y down."""
 
@@ -42,6 +51,12 @@ class Task:
     #: Lines that are scored as print, such as a model to copy; and lines that only guide the hand.
     printed: Callable[[], Sequence[Points]] = tuple
     guides: Callable[[], Sequence[Points]] = tuple
+    exemplar: Callable[[Mapping[str, object]], Exemplar] | None = None
+    #: These two tell a test's further tasks from its usual one.
+    name: str = ""
+    title: str = ""
+    #: Which of the test's conditions this is, if not the usual one. A visit has one task for each at most.
+    condition: str | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +85,8 @@ class Test:
     conditions: tuple[str, ...] = ()
     #: None if it is not offered on the tablet.
     task: Task | None = None
+    #: Other ways to give it on the tablet, which a visit has only if they are chosen.
+    further_tasks: tuple[Task, ...] = ()
     #: Whether training may turn and flip its pictures, as it may not if that changes the score.
     augmentation: Literal["upright", "any-way-up"] = "upright"
     takes_pictures: bool = True
@@ -94,6 +111,12 @@ class Test:
     @property
     def rated(self) -> tuple[Scale, ...]:
         return tuple(scale for scale in self.scales if scale.rated)
+
+    @property
+    def tasks(self) -> dict[str, Task]:
+        """In the order in which they are given, by a key that no other test's task has."""
+        usual = {} if self.task is None else {self.name: replace(self.task, title=self.title)}
+        return usual | {f"{self.name}-{task.name}": task for task in self.further_tasks}
 
     @property
     def examples(self) -> Path:

@@ -97,7 +97,12 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
         return self.results(sheet)[0]
 
     def results(self, sheet: Sheet) -> tuple[Row, ...]:
-        return self.on_page(survey(sheet)) if isinstance(sheet, Page) else self._of_recording(sheet)
+        if isinstance(sheet, Page):
+            return self.on_page(survey(sheet))
+        rows = self._of_recording(sheet)
+        if sheet.condition not in self.test.conditions:
+            return rows
+        return tuple(replace(row, condition=sheet.condition) for row in rows)
 
     def on_page(self, page: Survey) -> tuple[Row, ...]:
         """The results of a page that has been surveyed, perhaps for several tests."""

@@ -26,6 +26,7 @@ class Drawn:
     centre: complex
     units_per_px: float
     units_per_mm: float | None
+    sheet_side: float | None = None
 
     @classmethod
     def of(cls, recording: Recording, strokes: Strokes, axes: str, options: PenOptions) -> "Drawn":
@@ -40,6 +41,7 @@ class Drawn:
             box.centre,
             (box.side or 1) / (_SIDE_PX - 2 * _MARGIN_PX),
             options.units_per_mm or recording.units_per_mm,
+            recording.sheet_side,
         )
 
     def to_page(self, in_file: Points) -> Points:

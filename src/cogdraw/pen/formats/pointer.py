@@ -137,6 +137,11 @@ def _moment(columns: _Columns, key: str) -> float | None:
     return float(moment) if isinstance(moment, int | float) and abs(moment) < 1e19 else None
 
 
+def _size(columns: _Columns, key: str) -> float | None:
+    size = _moment(columns, key)
+    return size if size is not None and size > 0 else None
+
+
 def _attempt(columns: _Columns, instructed_at: float | None) -> Recording:
     return replace(
         contact.recorded(_values(columns)),
@@ -159,6 +164,9 @@ def _read(content: Any) -> Recording:
         last,
         printed=tuple(line for line in printed if len(line) and np.isfinite(line).all()),
         earlier=earlier if "earlier" in sheet else None,
+        condition=sheet["condition"] if isinstance(sheet.get("condition"), str) else None,
+        sheet_side=_size(sheet, "side"),
+        units_per_mm=_size(sheet, "unitsPerMm"),
     )
 
 
