@@ -14,7 +14,7 @@ _COLUMNS = 40
 _MIN_SPAN = 0.35
 #: A cube and its model have eight parallel lines, so fewer than this many are rules only if they are this long.
 _MANY_RULES, _FULL_SPAN = 12, 0.8
-_DARK = 128
+_DARK, _DARK_SPAN = 128, 0.6
 
 
 def _find_rules(ink: Pixels, level: int) -> tuple[Floats, Floats]:
@@ -74,6 +74,10 @@ def _erase_rules(ink: Pixels, level: int) -> Pixels:
     unbroken = np.lib.stride_tricks.sliding_window_view(inked, span, axis=1).mean(2) > 0.9
     whole = np.any(unbroken, axis=1)
     if whole.sum() < _MANY_RULES and (inked[whole].mean(1) > _FULL_SPAN).sum() < _MIN_RULES:
+        return ink
+    # A dark line that crosses little of the picture may be a side of a large drawing.
+    whole &= (inked.mean(1) > _DARK_SPAN) | (peaks.max(1) < _DARK)
+    if not whole.any():
         return ink
     typical = np.quantile(peaks[whole], 0.7)
     # A dark stroke beyond the end of a line is not more of it.
