@@ -12,7 +12,7 @@ Labels = dict[str, str]
 _Z = 1.96
 
 
-def _labels(folder: Path) -> list[Labels]:
+def labels_in(folder: Path) -> list[Labels]:
     with (folder / "labels.csv").open(newline="", encoding="utf-8") as file:
         return list(csv.DictReader(file))
 
@@ -20,12 +20,12 @@ def _labels(folder: Path) -> list[Labels]:
 def plain_pentagons(data: Path) -> list[Path]:
     """The copies that are clean scans, with no printed model."""
     folder = data / "pentagons"
-    return [folder / row["file"] for row in _labels(folder) if (row["medium"], row["form"]) == ("scan", "0")]
+    return [folder / row["file"] for row in labels_in(folder) if (row["medium"], row["form"]) == ("scan", "0")]
 
 
 def scored(test: str, folder: Path, **options: Any) -> list[tuple[Labels, Any]]:
     """Each row of the folder's labels with its result."""
-    labels = _labels(folder)
+    labels = labels_in(folder)
     results = cogdraw.score_files(test, [folder / row["file"] for row in labels], **options)
     return list(zip(labels, results, strict=True))
 

@@ -16,6 +16,7 @@ from cogdraw.pen.strokes import PenOptions
 TESTS = {
     "clock": "cogdraw.clock.scorer:ClockScorer",
     "pentagons": "cogdraw.pentagons.scorer:PentagonsScorer",
+    "cube": "cogdraw.cube.scorer:CubeScorer",
     "handwriting": "cogdraw.handwriting.scorer:HandwritingScorer",
 }
 

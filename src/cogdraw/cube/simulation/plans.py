@@ -52,7 +52,7 @@ def _without(rng: Generator, corners: Points, count: int) -> Points:
 def _opaque(rng: Generator, corners: Points) -> Points:
     """A solid cube: the three lines that meet at a hidden corner are left out."""
     hidden = pen.pick(rng, {4: 4, 3: 1})
-    return corners[LINES[(hidden != LINES).all(1)]]
+    return corners[LINES[np.all(hidden != LINES, axis=1)]]
 
 
 def _line_added(rng: Generator, corners: Points) -> Points:
@@ -114,7 +114,7 @@ def _grid(rng: Generator, corners: Points) -> Points:
         (span + 1j * rng.uniform(-0.3, 0.3)) * pen.turn(90 * bar + rng.normal(0, 3))
         for bar in range(rng.integers(1, 5))
     ]
-    return np.vstack((_sides(_SQUARE), bars)) * abs(corners[7] - corners[0]) * 0.7
+    return np.vstack((_sides(_SQUARE), bars)) * float(abs(corners[7] - corners[0])) * 0.7
 
 
 def _scrawl(rng: Generator, corners: Points) -> Points:

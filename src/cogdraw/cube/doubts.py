@@ -1,0 +1,88 @@
+"""Why a cube's scores may be wrong, scale by scale."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from cogdraw.core.doubt import Doubt
+from cogdraw.core.fault import Fault, Faults
+from cogdraw.core.rivals import Calls, borderline, of_rivals
+from cogdraw.core.scale import Score
+from cogdraw.cube.reading.measures import Measures, measure
+from cogdraw.cube.reading.parts import Cube, Parts
+from cogdraw.cube.roles import is_plainly_a_cube, looks_printed
+from cogdraw.cube.rubrics.ace3 import ACE3
+from cogdraw.cube.rubrics.faults import ADDED, FACING, MISSING, Flaw, faults_of, find_flaws
+from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
+from cogdraw.page.ink.separate import Ink
+
+_SMALLEST_SIDE_PX = 24
+#: A line that bends by this share of its length may be the ends of two others, meeting at an angle.
+_KINK = 0.135
+#: Beyond this misfit, in sides, the twelve lines are only a loose match and a person may count others.
+_LOOSE_MATCH = 2
+#: The probability of a fault that the picture suggests but cannot settle.
+_SUSPECTED = 0.4
+
+
+def _suspected(measures: Measures) -> Iterator[tuple[Doubt, Fault]]:
+    """Faults for which the copy has the benefit of the doubt."""
+    cube, limits = measures.cube, measures.limits
+    # A page that lies on its side looks just like a mirror image.
+    if not measures.model_seen and measures.turn_deg > limits.facing_deg:
+        yield Doubt("facing", "it may face the other way from the model, which is not in the picture"), FACING
+    for mark in cube.marks:
+        if mark.runs_past and 100 * mark.length > limits.added_line_pct:
+            wording = "a line that runs across the cube and beyond it was taken for part of the form"
+            yield Doubt("form-line", wording, place=complex(mark.points.mean())), ADDED
+    for line in measures.found:
+        if line.bend_px > _KINK * abs(line.step) + 0.01 * cube.side_px:
+            yield (
+                Doubt(
+                    "kink",
+                    "a line is so bent that it may be parts of others",
+                    place=complex(line.path.mean()),
+                ),
+                MISSING,
+            )
+
+
+def of_the_reading(parts: Parts, measures: Measures, scores: Sequence[Score], calls: Calls) -> list[Doubt]:
+    """What another reading, another attempt, or the noise of a measure would score otherwise."""
+
+    def faults_in(cube: Cube) -> Faults:
+        return faults_of(find_flaws(measure(cube, parts.model, measures.limits), Calls()))
+
+    found = tuple(fault for score in scores for fault in score.faults)
+    rivals = [(replace(doubt, size=_SUSPECTED), (*found, fault)) for doubt, fault in _suspected(measures)]
+    for cube, chance in zip(parts.copy.readings[1:], parts.copy.chances[1:], strict=True):
+        said = Doubt("other-reading", "the lines can be matched to the cube in another way", size=chance)
+        rivals.append((said, faults_in(cube)))
+    count = str(1 + len(parts.other_attempts))
+    for attempt in parts.other_attempts:
+        said = Doubt(
+            "attempts", "there are {what} attempts on the page, and the best was scored", count, _SUSPECTED
+        )
+        rivals.append((said, faults_in(attempt.cube)))
+    close = borderline(scores, calls, lambda overturned: faults_of(find_flaws(measures, overturned)))
+    return [*of_rivals(scores, rivals), *close, *_of_a_loose_match(measures)]
+
+
+def _of_a_loose_match(measures: Measures) -> Iterator[Doubt]:
+    """Such a copy fails the MoCA however it is read, but the ACE-III still turns on how its lines are counted."""
+    if measures.cube.misfit > _LOOSE_MATCH and len(measures.found) >= measures.limits.shape_lines:
+        size = min(0.5, 0.4 * (measures.cube.misfit - _LOOSE_MATCH))
+        yield Doubt("loose-match", "the lines match a cube only loosely", size=size, scales=(ACE3.column,))
+
+
+def of_the_page(parts: Parts, measures: Measures, flaws: list[Flaw], ink: Ink) -> Iterator[Doubt]:
+    """Whether this is the right drawing to score, and all of it."""
+    cube, limits = measures.cube, measures.limits
+    yield from too_faint(ink, cube.box)
+    if flaws and any(at_the_edge(ink, line.path, 2) for line in measures.found):
+        yield CUT_OFF
+    if looks_printed(cube, limits):
+        yield Doubt("printed", "the cube looks machine-printed or ruled, so it may not be a copy")
+    if cube.side_px < _SMALLEST_SIDE_PX:
+        yield Doubt("small", "the drawing is too small in this picture to be read with confidence")
+    if parts.model is None and not is_plainly_a_cube(cube, limits):
+        yield Doubt("unlike", "this may not be a copy of the cube")

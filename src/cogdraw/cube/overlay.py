@@ -1,0 +1,71 @@
+"""The marks that show what was read in a copy of the cube."""
+
+from collections.abc import Iterator
+
+from cogdraw.core.doubt import Doubt
+from cogdraw.core.geometry import Box, Points
+from cogdraw.core.picture import Dot, Label, Line, Mark, Role
+from cogdraw.cube.reading.measures import Measures
+from cogdraw.cube.reading.parts import Parts
+from cogdraw.cube.rubrics.faults import ADDED, MISSING, SHAPELESS, Flaw
+
+LEGEND = {
+    "outline": "front and back faces",
+    "part": "receding lines",
+    "wrong": "fault",
+    "doubt": "unclear, the printed model, or another attempt",
+}
+_SET_ROLES: tuple[Role, ...] = ("outline", "outline", "part")
+_LABELS = {
+    "line-missing": "missing",
+    "line-added": "added",
+    "line-broken": "gap",
+    "gap": "gap",
+    "not-parallel": "not parallel",
+    "unequal": "unequal",
+    "facing": "faces the other way",
+    "shapeless": "not a cube",
+}
+#: A doubt at least this likely is marked, if it has a place.
+_WORTH_MARKING = 0.15
+
+
+def _flagged(flaw: Flaw, cube: Box) -> Iterator[Mark]:
+    code, where = flaw.fault.code, flaw.where
+    for points in where:
+        yield (
+            Dot(points, "wrong", 2)
+            if code == ADDED.code
+            else Line(points, "wrong", dashed=code == MISSING.code)
+        )
+    # Faults of one set of lines are each labelled on a different line of it, and beside a gap, not over it.
+    at = where[list(_LABELS).index(code) % len(where)].mean() if where else cube.centre
+    yield Label(complex(at) - 0.05j * cube.side, _LABELS[code], "wrong")
+
+
+def marks(parts: Parts, measures: Measures, flaws: list[Flaw], doubts: list[Doubt]) -> tuple[Mark, ...]:
+    found: list[Mark] = []
+    if all(flaw.fault != SHAPELESS for flaw in flaws):
+        for group, role in zip(measures.sets, _SET_ROLES, strict=True):
+            found += [Line(line.path, role) for line in group.lines]
+        found.append(Dot(measures.cube.corners, "outline", 4))
+    for flaw in flaws:
+        found += _flagged(flaw, measures.cube.box)
+    found += [
+        Label(d.place, "?", "doubt") for d in doubts if d.place is not None and d.size >= _WORTH_MARKING
+    ]
+    others = [
+        ("printed model", parts.model),
+        *(("other attempt", other.cube) for other in parts.other_attempts),
+    ]
+    for name, cube in others:
+        if cube is not None:
+            found += [Line(line.path, "doubt", dashed=True) for line in cube.lines]
+            found.append(Label(cube.box.centre, name, "doubt"))
+    return tuple(found)
+
+
+def shown(parts: Parts) -> list[Points]:
+    """Each thing that the picture shows. What lies between them may be a name, and is left out."""
+    cubes = (parts.copy.cube, parts.model, *(other.cube for other in parts.other_attempts))
+    return [cube.points for cube in cubes if cube is not None]

@@ -1,0 +1,125 @@
+"""Read the cube in a box of a page's ink."""
+
+from collections.abc import Iterator
+from itertools import permutations
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from cogdraw.core.geometry import Box, Pixels, Points, xy
+from cogdraw.cube.reading.matching import likely_corners
+from cogdraw.cube.reading.parts import Attempt, Cube, Gap, Line, Mark
+from cogdraw.cube.reading.tracing import ALONG, PLACES, Tracing, trace
+from cogdraw.cube.reading.view import SIDE_PX, View, pixels_of, view_of
+from cogdraw.cube.wireframe import LINES, SETS, STEPS
+
+#: Ink this near a line is part of it, whichever way it runs.
+_ON_LINE_PX = 3
+#: As shares of the side: how far beside a line a second go over it may run, and how far past its corner.
+_RETRACE, _OVERSHOOT = 0.09, 0.15
+#: A stroke is cut where it crosses a line, and pieces this far apart are joined again.
+_CUT_PX = 9
+_SHORTEST_MARK = 0.12
+#: Less ink than this share of the side between a gap and a corner is only the blur of the other two lines.
+_STUB = 0.05
+
+
+def _steps(corners: Points) -> Points:
+    """The twelve lines as steps, set by set."""
+    return np.asarray(np.diff(corners[LINES])[SETS, 0])
+
+
+def _receding_last(corners: Points) -> Points:
+    """Renumbered so that the last set recedes: it is the shortest, and the other two are the squarest."""
+    steps = _steps(corners).mean(1)
+    lengths = np.maximum(np.abs(steps), 1e-3)
+
+    def unlikeness(order: tuple[int, ...]) -> float:
+        across, up, back = order
+        slant = abs((steps[across] * steps[up].conjugate()).real) / (lengths[across] * lengths[up])
+        return float(slant + lengths[back] / lengths.max())
+
+    return np.asarray(corners[STEPS @ 2 ** np.array(min(permutations(range(3)), key=unlikeness))])
+
+
+def _lines(tracing: Tracing, view: View, side_px: float) -> Iterator[Line]:
+    ends = tracing.corners[LINES]
+    paths = view.frame.to_page(np.hstack((ends[:, :1], tracing.courses, ends[:, 1:])))
+    lengths = np.abs(np.diff(ends)).ravel() / side_px
+    for path, length, inked, bare in zip(paths, lengths, tracing.inked, tracing.bare, strict=True):
+        gaps, empty = [], np.flatnonzero(bare)
+        # A line that merely crosses a gap does not divide it.
+        inked_before = inked.cumsum()
+        for count in set(inked_before[empty].tolist()):
+            first, last = empty[inked_before[empty] == count][[0, -1]]
+            at_corner = bool(min(count, inked_before[-1] - count) * length / PLACES < _STUB)
+            # Ink spreads past the end of a stroke, which makes a gap look narrower.
+            width = length * (last - first + 1) / PLACES + (view.pen_px + 1) / side_px
+            gaps.append(Gap(path[first : last + 3], float(width), at_corner))
+        yield Line(path, float(inked_before[-1] / max(inked_before[-1] + len(empty), 1)), tuple(gaps))
+
+
+def _marks(
+    points: Points, slight: NDArray[np.bool_], tracing: Tracing, view: View, side_px: float
+) -> Iterator[Mark]:
+    """The points that no line explains, gathered into marks. Those that keep clear of the cube are left out."""
+    if len(points) < _SHORTEST_MARK * side_px:
+        return
+    at = pixels_of(points)
+    spots, near = np.zeros((2, SIDE_PX, SIDE_PX), np.uint8)
+    spots[at] = 1
+    labels = cv2.connectedComponents(cv2.dilate(spots, np.ones((_CUT_PX, _CUT_PX), np.uint8)))[1][at]
+    outline = cv2.convexHull(xy(tracing.courses).astype(np.int32))
+    cv2.polylines(cv2.fillConvexPoly(near, outline, 1), [outline], True, 1, _CUT_PX)
+    on_cube = near[at] > 0
+    middle = SIDE_PX * (0.5 + 0.5j)
+    for label in np.intersect1d(labels[on_cube], labels[~slight]):
+        mark = points[labels == label]
+        runs_past = bool(np.abs(xy(mark - middle)).max() > SIDE_PX / 2 - 2)
+        if runs_past:
+            mark = points[(labels == label) & on_cube]
+        length = min(2 * cv2.minEnclosingCircle(xy(mark))[1], 1.5 * len(mark)) / side_px
+        if length >= _SHORTEST_MARK:
+            yield Mark(view.frame.to_page(mark), length, runs_past)
+
+
+def _waver_px(tracing: Tracing) -> float:
+    """Measured on the long lines, away from the corners, where the blur of two lines together bends them."""
+    middles = tracing.offsets[:8, PLACES // 8 : -PLACES // 8]
+    along = np.linspace(-1, 1, middles.shape[1])
+    slopes = middles @ along / (along @ along)
+    return float(np.sqrt((middles - slopes[:, None] * along).var(1).mean()))
+
+
+def _cube(view: View, rough_corners: Points) -> Cube:
+    tracing = trace(view, _receding_last(rough_corners))
+    steps, ink = _steps(tracing.corners), tracing.placement
+    side_px = max(float(np.abs(steps[:2]).mean()), 1)
+    on_line = (ink.distance < _ON_LINE_PX).any(0)
+    beside = (ink.crosswise < ALONG) & (np.abs(ink.off_course) < _RETRACE * side_px)
+    explained = on_line | (beside & (ink.beyond_end < _ON_LINE_PX)).any(0)
+    slight = np.any(beside & (ink.beyond_end < _OVERSHOOT * side_px), axis=0)
+    marks = tuple(_marks(view.points[~explained], slight[~explained], tracing, view, side_px))
+    unexplained = sum(len(mark.points) for mark in marks)
+    bare = tracing.bare.mean(1) @ np.abs(steps).ravel()
+    skew = np.abs(steps - steps.mean(1, keepdims=True)).sum()
+    return Cube(
+        corners=view.frame.to_page(tracing.corners),
+        lines=tuple(_lines(tracing, view, side_px)),
+        marks=marks,
+        side_px=side_px * view.frame.width / SIDE_PX,
+        explained_share=float(explained.sum() / max(explained.sum() + unexplained, 1)),
+        waver=_waver_px(tracing) / side_px,
+        squareness=float(abs((view.directions**4).mean())),
+        misfit=float((~on_line).sum() + 0.5 * bare + 0.5 * skew) / side_px,
+    )
+
+
+def read_cube(ink: Pixels, box: Box) -> Attempt | None:
+    """The figure in a box of a page's ink, read as a cube. None for a dot or a single line."""
+    view = view_of(ink, box)
+    readings = sorted(
+        (_cube(view, corners) for corners in likely_corners(view)), key=lambda cube: cube.misfit
+    )
+    return Attempt(tuple(readings)) if readings else None

@@ -1,0 +1,1 @@
+"""The published rules for the cube, each a list of what a copy must have."""

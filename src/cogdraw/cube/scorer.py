@@ -1,0 +1,69 @@
+"""The cube test from page to result: figures, their roles, measures, rules and doubts."""
+
+from dataclasses import dataclass, replace
+
+from cogdraw.core.doubt import confidence_in
+from cogdraw.core.picture import Panel, Picture
+from cogdraw.core.rivals import Calls
+from cogdraw.core.scale import judge
+from cogdraw.cube import doubts, overlay
+from cogdraw.cube.declaration import CUBE
+from cogdraw.cube.reading.measures import measure
+from cogdraw.cube.reading.parts import Cube, Parts
+from cogdraw.cube.reading.search import figures_on
+from cogdraw.cube.result import CubeResult
+from cogdraw.cube.roles import model_among, parts_of
+from cogdraw.cube.row import measured_row
+from cogdraw.cube.rubrics.faults import SHAPELESS, faults_of, find_flaws
+from cogdraw.cube.rubrics.moca import MOCA
+from cogdraw.cube.signs import signs
+from cogdraw.cube.tolerances import Tolerances
+from cogdraw.drawing.scorer import DrawingScorer, not_scored
+from cogdraw.page.survey import Survey
+
+_MODEL_ALONE = not_scored("model-alone", "there is a printed or ruled cube, but no copy was found beside it")
+
+
+@dataclass(frozen=True, kw_only=True)
+class CubeScorer(DrawingScorer[Parts | Cube, CubeResult, Tolerances]):
+    test = CUBE
+    tolerances_type = Tolerances
+    noun, likeness = "copy of the cube", "a cube"
+
+    @property
+    def weights(self) -> str:
+        return "cube"
+
+    def signs(self, result: CubeResult) -> dict[str, float]:
+        return signs(result)
+
+    def empty_row(self) -> CubeResult:
+        return CubeResult(attempts_found=0)
+
+    def lowest_row(self) -> CubeResult:
+        scores = judge(self.test.scales, (SHAPELESS,))
+        return CubeResult(attempts_found=0, every_score=scores, pass_probability=0.0)
+
+    def claim(self, page: Survey) -> list[Parts | Cube]:
+        """A model with no copy is claimed too, so that it is not taken for a poor drawing."""
+        figures = list(figures_on(page))
+        model = model_among(figures, self.tolerances)
+        found = parts_of(figures, model, page.figures.lone, self.tolerances) or model
+        return [] if found is None else [found]
+
+    def score(self, claim: Parts | Cube, page: Survey) -> CubeResult:
+        if isinstance(claim, Cube):
+            return CubeResult(attempts_found=0, model_found=1, every_doubt=(_MODEL_ALONE,))
+        measures, calls = measure(claim.copy.cube, claim.model, self.tolerances), Calls()
+        flaws = find_flaws(measures, calls)
+        scores = judge(self.test.scales, faults_of(flaws))
+        unsure = doubts.of_the_reading(claim, measures, scores, calls)
+        right = confidence_in([MOCA.column], unsure)
+        marks = overlay.marks(claim, measures, flaws, unsure)
+        return replace(
+            measured_row(claim, measures, flaws),
+            every_score=scores,
+            pass_probability=round(1 - right if flaws else right, 4),
+            every_doubt=(*doubts.of_the_page(claim, measures, flaws, page.ink), *unsure),
+            picture=Picture(page.ink.grey, overlay.shown(claim), [Panel(marks=marks)]),
+        )

@@ -1,0 +1,139 @@
+import numpy as np
+import pytest
+
+import cogdraw
+from cogdraw.core.picture import COLOURS
+from cogdraw.cube.simulation import copies
+from cogdraw.cube.simulation.drawing import Manner, by_hand
+from cogdraw.cube.simulation.gallery import STEADY, beside_model, strokes_of
+from cogdraw.cube.wireframe import LINES, corners_of
+from cogdraw.simulation import clutter, paper, pen
+
+BOTH = "moca_cube,ace3_cube"
+
+
+def score(picture, **options):
+    return cogdraw.score("cube", picture, scales=BOTH, **options)
+
+
+def drawn(kind, seed=0, manner=STEADY):
+    return strokes_of(np.random.default_rng(seed), kind, manner)
+
+
+def alone(strokes):
+    return paper.cropped(strokes, 320, 2.5)
+
+
+def on_sheet(strokes, **options):
+    return beside_model(np.random.default_rng(0), strokes, **options)
+
+
+def with_gap(width):
+    lines = corners_of(1, -1j, 0.35 - 0.35j)[LINES]
+    lines[0, 1] -= width
+    return by_hand(np.random.default_rng(0), lines, Manner(bow=0.015, overshoot=0.001, gap=0.002))
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(
+    ("kind", "ace3", "code"),
+    [
+        ("line missing", 1, "line-missing"),
+        ("opaque", 1, "line-missing"),
+        ("line added", 2, "line-added"),
+        ("gap", 2, "gap"),
+        ("mirrored", 2, "facing"),
+        ("distorted", 2, "unequal"),
+        ("two squares", 0, "shapeless"),
+        ("square", 0, "shapeless"),
+    ],
+)
+def test_each_fault_costs_its_points_with_a_reason_and_a_mark(kind, ace3, code, seed):
+    result = score(on_sheet(drawn(kind, seed)))
+    assert (result.moca_cube, result.ace3_cube) == (0, ace3)
+    assert code in {fault.code for fault in result.faults}
+    assert "moca_cube" not in result.doubtful
+    red = np.frombuffer(bytes.fromhex(COLOURS["wrong"][1:]), np.uint8)
+    assert (np.asarray(result.picture.image()) == red).all(2).any()
+
+
+@pytest.mark.parametrize("medium", ["scan", "pencil", "photo", "ruled"])
+@pytest.mark.parametrize(
+    "manner", [Manner(bow=0.03), Manner(tremor=0.008), Manner(sketchy=0.8, overshoot=0.14)]
+)
+def test_an_untidy_hand_loses_nothing(manner, medium):
+    result = score(paper.on_paper(np.random.default_rng(0), alone(drawn("correct", 1, manner)), medium))
+    assert (result.status, result.moca_cube, result.ace3_cube) == ("ok", 1, 2)
+    assert (result.lines_found, result.lines_added, result.corners_found, result.facing) == (
+        12,
+        0,
+        8,
+        "right",
+    )
+
+
+def test_an_oblong_box_passes():
+    lines = corners_of(2, -1j, 0.4 - 0.4j)[LINES]
+    assert score(alone(by_hand(np.random.default_rng(0), lines, STEADY))).moca_cube == 1
+
+
+def test_a_solid_cube_lacks_three_lines_and_the_corners_that_they_join():
+    result = score(alone(drawn("opaque")))
+    assert (result.lines_found, result.lines_missing, result.corners_found) == (9, 3, 4)
+    assert result.message == "3 lines are missing"
+
+
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("mirrored_form", [False, True])
+def test_the_model_gives_the_facing_however_the_page_lies(turns, mirrored_form):
+    for kind, points in (("correct", 1), ("mirrored", 0)):
+        sheet = np.rot90(on_sheet(drawn(kind)), turns)
+        result = score(np.ascontiguousarray(sheet[:, ::-1] if mirrored_form else sheet))
+        assert (result.status, result.moca_cube, result.model_found) == ("ok", points, 1)
+
+
+def test_without_the_model_the_other_facing_is_doubtful_unless_the_site_expects_it(tmp_path):
+    picture = alone(drawn("mirrored"))
+    result = score(picture)
+    assert (result.moca_cube, result.facing, result.doubtful) == (1, "left", ("moca_cube",))
+    (tmp_path / "site.toml").write_text("[cube]\nmodel_recedes_deg = 135")
+    assert score(picture, tolerances=tmp_path / "site.toml").status == "ok"
+
+
+@pytest.mark.parametrize("picture", [on_sheet([]), alone(copies.model(np.random.default_rng(1)))])
+def test_the_printed_model_is_never_the_answer(picture):
+    result = score(picture)
+    assert (result.status, result.moca_cube, result.ace3_cube, result.model_found) == (
+        "review",
+        None,
+        None,
+        1,
+    )
+
+
+def test_a_gap_near_its_tolerance_is_doubtful_only_where_it_counts():
+    narrow, borderline, wide = (score(alone(with_gap(width))) for width in (0.04, 0.14, 0.3))
+    assert [r.doubtful for r in (narrow, borderline, wide)] == [(), ("moca_cube",), ()]
+    assert narrow.pass_probability > 0.95 > borderline.pass_probability > 0.05 > wide.pass_probability
+
+
+def test_a_copy_that_fails_anyway_is_not_doubtful():
+    result = score(alone([*with_gap(0.14), np.array([-0.55 - 0.05j, 0.2 + 0.55j])]))
+    assert (result.status, result.moca_cube) == ("ok", 0)
+
+
+def test_the_best_of_two_attempts_counts_and_is_doubtful_only_if_they_differ():
+    for first, doubtful in (("line added", ("moca_cube",)), ("correct", ())):
+        result = score(on_sheet(drawn(first, 1) + [stroke + 2.2 for stroke in drawn("correct")], away=2.2j))
+        assert (result.attempts_found, result.moca_cube, result.doubtful) == (2, 1, doubtful)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_other_drawings_are_not_scored_with_confidence(seed):
+    rng = np.random.default_rng(seed)
+    for strokes in (clutter.polygons(rng), [pen.loop(rng, 0, 1, 3)]):
+        assert score(alone(strokes)).status != "ok"
+
+
+def test_a_copy_cut_off_by_the_pictures_edge_is_doubtful():
+    assert score(alone(drawn("correct"))[:, :235]).status == "review"
