@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from cogdraw.core.doubt import Doubt
+from cogdraw.core.doubt import Doubt, confidence_in
 from cogdraw.core.errors import UsageError
 from cogdraw.core.fault import Fault
 from cogdraw.core.picture import Panel, Picture
@@ -21,11 +21,14 @@ from cogdraw.pentagons.reading.parts import Parts
 from cogdraw.pentagons.reading.search import Sighting, find_figures, look_closer
 from cogdraw.pentagons.result import PentagonsResult
 from cogdraw.pentagons.row import scored_row
+from cogdraw.pentagons.rubrics.mmse import MMSE
 from cogdraw.pentagons.signs import signs
 from cogdraw.pentagons.tolerances import Tolerances
 
 METHODS = ("detector", "qip")
 SHIPPED = Path(__file__).with_name("detector.onnx")
+#: One look is enough when the verdict is at least this sure.
+_PLAINLY_READ = 0.85
 _INSEPARABLE = not_scored(
     "inseparable", "QIP could not separate the figures; the default method can measure them"
 )
@@ -35,7 +38,7 @@ _INSEPARABLE = not_scored(
 class Reading:
     parts: Parts
     overshoot_pct: float
-    doubts: list[str]
+    doubts: list[Doubt]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +93,7 @@ class PentagonsScorer(DrawingScorer[Reading, PentagonsResult, Tolerances]):
         ink = page.ink
         sightings = find_figures(self._detector, ink.strength, page.figures)
         reading = self._read(sightings, ink)
-        if reading is not None and reading.doubts:
+        if reading is not None and confidence_in([MMSE.column], reading.doubts) < _PLAINLY_READ:
             copy = set(reading.parts.copy.figures)
             closer = [
                 look_closer(self._detector, ink.strength, s) if copy & set(s.figures) else s
@@ -103,10 +106,7 @@ class PentagonsScorer(DrawingScorer[Reading, PentagonsResult, Tolerances]):
         parts, limits = claim.parts, self.tolerances
         row = replace(
             scored_row(parts, page.page, claim.overshoot_pct, limits),
-            every_doubt=tuple(
-                Doubt("unclear", "{what}", d)
-                for d in (*doubts.of_the_page(parts, page.ink, limits), *claim.doubts)
-            ),
+            every_doubt=(*doubts.of_the_page(parts, page.ink, limits), *claim.doubts),
             picture=Picture(page.ink.grey, overlay.shown(parts), [Panel(marks=overlay.marks(parts, limits))]),
         )
         if self.method == "qip":
