@@ -10,7 +10,7 @@ import numpy as np
 from numpy.random import Generator
 
 import cogdraw
-from cogdraw.handwriting.learning.explanations.explained import ExplainedLoop
+from cogdraw.handwriting.learning.explanations.loop import ExplainedLoop
 from cogdraw.handwriting.reading.motion import RATE_HZ
 from cogdraw.handwriting.simulation import Hand, save_svc, write_rows
 from cogdraw.learning.evaluation.harness import Evaluation

@@ -8,8 +8,9 @@ from scipy.special import expit
 from cogdraw.core.geometry import Floats, Points
 from cogdraw.core.prediction import Explanation
 from cogdraw.core.result import Result
-from cogdraw.handwriting.learning.explanations.comte import Counterfactual, comte, distractors
+from cogdraw.handwriting.learning.explanations.comte import comte, distractors
 from cogdraw.handwriting.learning.explanations.deepshap import deep_shap
+from cogdraw.handwriting.learning.explanations.loop import ExplainedLoop
 from cogdraw.handwriting.learning.explanations.tsr import tsr
 from cogdraw.handwriting.learning.familiarity import results_of
 from cogdraw.handwriting.learning.features import writing_of
@@ -46,24 +47,6 @@ class Reference:
         )
 
 
-@dataclass(frozen=True)
-class ExplainedLoop:
-    """Arrays are (time, Vx and Vy) at 100 Hz, padded, in the network's scale; the loop itself lies within `span`."""
-
-    #: From 1.
-    loop: int
-    path: Points
-    values: Floats
-    span: tuple[int, int]
-    #: Of the higher class. It is `shap_base` plus all of `shap`.
-    probability: float
-    shap: Floats
-    shap_base: float
-    tsr: Floats
-    #: None if none was found.
-    counterfactual: Counterfactual | None
-
-
 def explain_loop(
     network: Network, reference: Reference, number: int, path: Points, values: Floats, span: tuple[int, int]
 ) -> ExplainedLoop:
@@ -79,6 +62,7 @@ def explain_loop(
 def explain_recording(
     network: Network, padding: Padding, reference: Reference, result: Result, target: int
 ) -> Explanation:
+    # Here, so that scoring does not wait for Matplotlib to load.
     from cogdraw.handwriting.learning.explanations.figure import LoopFigure
 
     writing, loops = writing_of(result)[0], padding.loops_of([result])

@@ -12,7 +12,7 @@ from PIL import Image
 from cogdraw.core.geometry import Floats
 from cogdraw.core.picture import COLOURS, Illustration
 from cogdraw.handwriting.learning.explanations.comte import THRESHOLD
-from cogdraw.handwriting.learning.explanations.explained import ExplainedLoop
+from cogdraw.handwriting.learning.explanations.loop import ExplainedLoop
 from cogdraw.handwriting.reading.motion import RATE_HZ
 from cogdraw.learning.dataset import Label
 from cogdraw.output.plotting import STYLE
