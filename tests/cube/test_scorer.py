@@ -40,6 +40,7 @@ def with_gap(width):
     [
         ("line missing", 1, "line-missing"),
         ("opaque", 1, "line-missing"),
+        ("squared off", 1, "line-missing"),
         ("line added", 2, "line-added"),
         ("gap", 2, "gap"),
         ("mirrored", 2, "facing"),

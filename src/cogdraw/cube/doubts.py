@@ -11,15 +11,13 @@ from cogdraw.cube.reading.measures import Measures, measure
 from cogdraw.cube.reading.parts import Cube, Parts
 from cogdraw.cube.roles import is_plainly_a_cube, looks_printed
 from cogdraw.cube.rubrics.ace3 import ACE3
-from cogdraw.cube.rubrics.faults import ADDED, FACING, MISSING, Flaw, faults_of, find_flaws
+from cogdraw.cube.rubrics.faults import ADDED, FACING, Flaw, faults_of, find_flaws
 from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
 from cogdraw.page.ink.separate import Ink
 
 _SMALLEST_SIDE_PX = 24
-#: A line that bends by this share of its length may be the ends of two others, meeting at an angle.
-_KINK = 0.135
 #: Beyond this misfit, in sides, the twelve lines are only a loose match and a person may count others.
-_LOOSE_MATCH = 2
+_LOOSE_MATCH = 1.7
 #: The probability of a fault that the picture suggests but cannot settle.
 _SUSPECTED = 0.4
 
@@ -34,16 +32,6 @@ def _suspected(measures: Measures) -> Iterator[tuple[Doubt, Fault]]:
         if mark.runs_past and 100 * mark.length > limits.added_line_pct:
             wording = "a line that runs across the cube and beyond it was taken for part of the form"
             yield Doubt("form-line", wording, place=complex(mark.points.mean())), ADDED
-    for line in measures.found:
-        if line.bend_px > _KINK * abs(line.step) + 0.01 * cube.side_px:
-            yield (
-                Doubt(
-                    "kink",
-                    "a line is so bent that it may be parts of others",
-                    place=complex(line.path.mean()),
-                ),
-                MISSING,
-            )
 
 
 def of_the_reading(parts: Parts, measures: Measures, scores: Sequence[Score], calls: Calls) -> list[Doubt]:
@@ -69,7 +57,9 @@ def of_the_reading(parts: Parts, measures: Measures, scores: Sequence[Score], ca
 
 def _of_a_loose_match(measures: Measures) -> Iterator[Doubt]:
     """Such a copy fails the MoCA however it is read, but the ACE-III still turns on how its lines are counted."""
-    if measures.cube.misfit > _LOOSE_MATCH and len(measures.found) >= measures.limits.shape_lines:
+    limits = measures.limits
+    boxlike = len(measures.found) >= limits.shape_lines and measures.slant_deg >= limits.slant_deg
+    if boxlike and measures.cube.misfit > _LOOSE_MATCH:
         size = min(0.5, 0.4 * (measures.cube.misfit - _LOOSE_MATCH))
         yield Doubt("loose-match", "the lines match a cube only loosely", size=size, scales=(ACE3.column,))
 

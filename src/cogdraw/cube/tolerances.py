@@ -11,6 +11,8 @@ class Tolerances(SiteTolerances):
 
     #: A line counts as drawn if this share of its own length has ink.
     line_drawn_pct: float = 50
+    #: A receding line must leave the faces' lines at this share of the angle at which the others do.
+    receding_slant_pct: float = 38
     #: A line may stop this far short of its corner.
     gap_pct: float = 14
     #: A line may be broken for this far on its way, as when a pen skips.

@@ -16,15 +16,16 @@ Bits = NDArray[np.uint64]
 _CANDIDATES = 24
 #: Of the sharpest bend. Fainter ones are mere wobbles, which would crowd the beam.
 _BLUNTEST = 0.12
-_BEAM = 128
+#: A narrow beam finds most cubes. The wide one is for a figure in which that leaves this much unexplained.
+_NARROW_BEAM, _WIDE_BEAM, _UNEXPLAINED = 32, 160, 0.19
 _FINALISTS = 32
 #: At most this many boxes are handed on: those that gain nearly as much as the best, and differ from it.
 _READINGS, _RIVAL_WITHIN_PX, _ALIKE_PX = 3, 40, 7
 #: A line is tried straight and bowed either way, at these places along it.
 _ALONG = np.linspace(0.06, 0.94, 14)
 _CHORDS = (_ALONG + 1j * np.array([[0], [0.05], [-0.05]]) * np.sin(np.pi * _ALONG)).astype(np.complex64)
-#: How well ink supports a line that passes it at each distance in pixels.
-_SUPPORT = np.exp(-0.5 * (np.arange(256, dtype=np.float32) / 3) ** 2)
+#: How well ink supports a line that passes it at each distance, in the view's cells.
+_SUPPORT = np.exp(-0.5 * (np.arange(256, dtype=np.float32) / 1.5) ** 2)
 #: The ink is sampled at this many points, each of which stands for about this length of a cube's line.
 _SAMPLE, _POINT_PX = 192, 4
 #: The bare length charged for a line to an undrawn corner.
@@ -55,7 +56,7 @@ def _candidates(view: View) -> Points:
 
 def _bare_lengths(view: View, starts: Points, steps: Points) -> Floats:
     starts, steps = starts[:, None, None], steps[:, None, None]
-    inked = _SUPPORT.take(view.distance_px(starts + steps * _CHORDS, steps)).mean(2).max(1)
+    inked = _SUPPORT.take(view.cells_away(starts + steps * _CHORDS, steps)).mean(2).max(1)
     return np.asarray(np.abs(steps.ravel()) * (1 - inked))
 
 
@@ -115,14 +116,17 @@ def _count(bits: Bits) -> Floats:
     return np.bitwise_count(bits) @ np.ones(bits.shape[-1], np.float32)
 
 
-def _search(points: Points, bare: Floats, explains: Bits) -> Points:
-    """A box gains by the ink that it explains, counted once, and loses by bare paper and by skew."""
+def _search(points: Points, bare: Floats, explains: Bits, beam: int) -> tuple[Points, float]:
+    """A box gains by the ink that it explains, counted once, and loses by bare paper and by skew.
+
+    Gives the best boxes, and the gain of the first as a share of all the ink.
+    """
     count = len(points)
     # The sum of its lines' keys names a box, in whichever order they were placed.
     line_keys = np.random.default_rng(0).integers(2**40, size=bare.shape)
     line_keys += line_keys.T
     alone = _POINT_PX * _count(explains) - _BARE_COST * bare
-    starts, ends = np.divmod(np.argsort(-alone[:count, :count], axis=None)[:_BEAM], count)
+    starts, ends = np.divmod(np.argsort(-alone[:count, :count], axis=None)[:beam], count)
     chosen = np.zeros((len(starts), 8), int)
     chosen[:, 0], chosen[:, 1] = starts, ends
     corners, keys = points[chosen], line_keys[starts, ends]
@@ -140,12 +144,12 @@ def _search(points: Points, bare: Floats, explains: Bits) -> Points:
             places[:, -1] = _implied(corners, corner, joined)
             costs += _SKEW_COST * np.abs(places - places[:, -1:])
         gains = _POINT_PX * _count(explained) - costs
-        best = _best_distinct(gains.ravel(), keys.ravel(), _FINALISTS if corner == 7 else _BEAM)
+        best = _best_distinct(gains.ravel(), keys.ravel(), _FINALISTS if corner == 7 else beam)
         kept = parent, pick = np.divmod(best, count + 1)
         chosen, corners = chosen[parent], corners[parent]
         chosen[:, corner], corners[:, corner] = pick, places[kept]
         costs, explained, keys = costs[kept], explained[kept], keys[kept]
-    return np.asarray(corners[gains[kept] > gains.max() - _RIVAL_WITHIN_PX])
+    return corners[gains[kept] > gains.max() - _RIVAL_WITHIN_PX], float(gains.max()) / (_POINT_PX * _SAMPLE)
 
 
 def _unlike_ones(boxes: Points) -> Points:
@@ -165,4 +169,8 @@ def likely_corners(view: View) -> Points:
     if len(view.points) < SIDE_PX:
         return np.zeros((0, 8), np.complex64)
     points = _candidates(view)
-    return _unlike_ones(_search(points, *_possible_lines(view, points)))
+    bare, explains = _possible_lines(view, points)
+    boxes, gain = _search(points, bare, explains, _NARROW_BEAM)
+    if gain < 1 - _UNEXPLAINED:
+        boxes, _ = _search(points, bare, explains, _WIDE_BEAM)
+    return _unlike_ones(boxes)

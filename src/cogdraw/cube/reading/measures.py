@@ -46,7 +46,10 @@ class Measures:
 
 
 def is_drawn(line: Line, limits: Tolerances) -> bool:
-    return 100 * line.drawn_share >= limits.line_drawn_pct
+    return (
+        100 * line.drawn_share >= limits.line_drawn_pct
+        and 100 * line.slant_share >= limits.receding_slant_pct
+    )
 
 
 def _direction_deg(step: complex) -> float:

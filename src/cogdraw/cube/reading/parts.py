@@ -27,16 +27,13 @@ class Line:
     #: How much of it has ink, from 0 to 1.
     drawn_share: float
     gaps: tuple[Gap, ...]
+    #: How steeply a receding line leaves the lines at its ends, as a share of what is usual in its set.
+    #: It is near 0 where a face's line merely runs on, and 1 for the faces' own lines.
+    slant_share: float
 
     @property
     def step(self) -> complex:
         return complex(self.path[-1] - self.path[0])
-
-    @property
-    def bend_px(self) -> float:
-        """How far the ink's course swings from a straight line between its own two ends."""
-        course = self.path[1:-1] - self.path[1]
-        return float(np.abs((course * np.exp(-1j * np.angle(course[-1]))).imag).max())
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from cogdraw.core.geometry import Box, Pixels, Points, xy
+from cogdraw.core.geometry import Box, Floats, Pixels, Points, xy
 from cogdraw.cube.reading.matching import likely_corners
 from cogdraw.cube.reading.parts import Attempt, Cube, Gap, Line, Mark
 from cogdraw.cube.reading.tracing import ALONG, PLACES, Tracing, trace
@@ -21,6 +21,10 @@ _RETRACE, _OVERSHOOT = 0.09, 0.15
 #: A stroke is cut where it crosses a line, and pieces this far apart are joined again.
 _CUT_PX = 9
 _SHORTEST_MARK = 0.12
+#: For each receding line, the two lines across that it joins; and then the two upright lines.
+_AT_ENDS = np.array(
+    [[four[np.isin(LINES[four], ends).any(1)] for ends in LINES[SETS[2]]] for four in SETS[:2]]
+)
 #: Less ink than this share of the side between a gap and a corner is only the blur of the other two lines.
 _STUB = 0.05
 
@@ -32,22 +36,35 @@ def _steps(corners: Points) -> Points:
 
 def _receding_last(corners: Points) -> Points:
     """Renumbered so that the last set recedes: it is the shortest, and the other two are the squarest."""
-    steps = _steps(corners).mean(1)
-    lengths = np.maximum(np.abs(steps), 1e-3)
+    steps = _steps(corners).mean(1).tolist()
+    lengths = [max(abs(step), 1e-3) for step in steps]
 
     def unlikeness(order: tuple[int, ...]) -> float:
         across, up, back = order
         slant = abs((steps[across] * steps[up].conjugate()).real) / (lengths[across] * lengths[up])
-        return float(slant + lengths[back] / lengths.max())
+        return float(slant + lengths[back] / max(lengths))
 
     return np.asarray(corners[STEPS @ 2 ** np.array(min(permutations(range(3)), key=unlikeness))])
+
+
+def _slant_shares(tracing: Tracing) -> Floats:
+    # The middle of a line is taken, since its ends are drawn towards the corners.
+    receding = tracing.courses[SETS[2], -PLACES // 8] - tracing.courses[SETS[2], PLACES // 8 - 1]
+    at_ends = _steps(tracing.corners).ravel()[_AT_ENDS].sum(2)
+    angles = np.arcsin(np.sin(np.angle(receding * at_ends.conj())))
+    usual = np.sort(angles)[:, 1:3].mean(1, keepdims=True)
+    return np.append(np.ones(8), (angles * usual / np.maximum(usual**2, 1e-6)).min(0))
 
 
 def _lines(tracing: Tracing, view: View, side_px: float) -> Iterator[Line]:
     ends = tracing.corners[LINES]
     paths = view.frame.to_page(np.hstack((ends[:, :1], tracing.courses, ends[:, 1:])))
     lengths = np.abs(np.diff(ends)).ravel() / side_px
-    for path, length, inked, bare in zip(paths, lengths, tracing.inked, tracing.bare, strict=True):
+    each = zip(paths, lengths, tracing.inked, tracing.bare, _slant_shares(tracing), strict=True)
+    for path, length, inked, bare, slant_share in each:
+        if not bare.any():
+            yield Line(path, float(inked.any()), (), float(slant_share))
+            continue
         gaps, empty = [], np.flatnonzero(bare)
         # A line that merely crosses a gap does not divide it.
         inked_before = inked.cumsum()
@@ -57,7 +74,8 @@ def _lines(tracing: Tracing, view: View, side_px: float) -> Iterator[Line]:
             # Ink spreads past the end of a stroke, which makes a gap look narrower.
             width = length * (last - first + 1) / PLACES + (view.pen_px + 1) / side_px
             gaps.append(Gap(path[first : last + 3], float(width), at_corner))
-        yield Line(path, float(inked_before[-1] / max(inked_before[-1] + len(empty), 1)), tuple(gaps))
+        drawn_share = inked_before[-1] / max(inked_before[-1] + len(empty), 1)
+        yield Line(path, float(drawn_share), tuple(gaps), float(slant_share))
 
 
 def _marks(

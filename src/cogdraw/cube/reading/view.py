@@ -15,6 +15,8 @@ _ROOM = 1.16
 #: Of the figure's own full strength. One line of a drawing is often much fainter than the rest.
 _FAINTEST = 0.16
 _APART_PX, _SPECK_PX = 7, 30
+#: Distances to the ink are kept for cells of two pixels each way, which is close enough and quicker.
+_CELLS = SIDE_PX // 2
 _DIRECTIONS = 12
 #: Ink counts for a line that runs within this angle of it.
 _ALONG_DEG = 27
@@ -31,8 +33,8 @@ class View:
     directions: Points
     #: At each point, how sharply the stroke turns, branches or ends.
     bends: Floats
-    #: For each of `_DIRECTIONS`, how far every pixel is from a stroke that runs that way.
-    _distances_px: Pixels
+    #: For each of `_DIRECTIONS`, how far every cell is from a stroke that runs that way.
+    _distances: Pixels
 
     def evenly(self, count: int) -> Indices:
         """Which points to take for an even sample of the ink. They are stored row by row, so a set stride could miss a line."""
@@ -42,10 +44,10 @@ class View:
         """Whether there is ink at each point, or a pixel from it."""
         return np.asarray(cv2.dilate(self.strength, np.ones((3, 3), np.uint8))[pixels_of(points)] > _FAINTEST)
 
-    def distance_px(self, points: Points, steps: Points) -> Pixels:
-        """How far each point is from a stroke that runs along its step. The two arrays are broadcast."""
+    def cells_away(self, points: Points, steps: Points) -> Pixels:
+        """How many cells each point is from a stroke that runs along its step. The two arrays are broadcast."""
         rows, columns = pixels_of(points)
-        return self._distances_px.take((_sector(steps) * SIDE_PX + rows) * SIDE_PX + columns)
+        return self._distances.take((_sector(steps) * _CELLS + (rows >> 1)) * _CELLS + (columns >> 1))
 
 
 def pixels_of(points: Points) -> tuple[Indices, Indices]:
@@ -94,9 +96,10 @@ def view_of(ink: Pixels, box: Box) -> View:
     strength = _without_specks(full_strength(frame.view(ink)))
     rows, columns, points = _stroke_middles(strength)
     angles, bends = _angles_and_bends(strength, rows, columns)
-    sectors = np.arange(_DIRECTIONS)[:, None] * np.pi / _DIRECTIONS
-    bare = np.ones((_DIRECTIONS, SIDE_PX, SIDE_PX), np.uint8)
-    bare[:, rows, columns] = np.abs(np.cos(angles - sectors)) < np.cos(np.radians(_ALONG_DEG))
+    sectors = np.arange(_DIRECTIONS, dtype=np.float32)[:, None] * np.pi / _DIRECTIONS
+    sector, point = np.nonzero(np.abs(np.cos(angles - sectors)) > np.cos(np.radians(_ALONG_DEG)))
+    bare = np.ones((_DIRECTIONS, _CELLS, _CELLS), np.uint8)
+    bare[sector, rows[point] // 2, columns[point] // 2] = 0
     distances = np.stack([cv2.distanceTransform(layer, cv2.DIST_L1, 3, dstType=cv2.CV_8U) for layer in bare])
     pen_px = np.count_nonzero(strength > _FAINTEST) / max(len(points), 1)
     return View(

@@ -30,7 +30,8 @@ def _missing_lines_and_gaps(measures: Measures, calls: Calls) -> Iterator[Flaw]:
     for number, line in enumerate(measures.cube.lines):
         # A short line is mostly hidden by the others at its two corners, so its share is less sure.
         noise = 5 + 2 * side_px / max(abs(line.step), 0.1 * side_px)
-        if calls.under(f"line {number}", 100 * line.drawn_share, limits.line_drawn_pct, noise):
+        undrawn = calls.under(f"line {number}", 100 * line.drawn_share, limits.line_drawn_pct, noise)
+        if undrawn or calls.under(f"slant {number}", 100 * line.slant_share, limits.receding_slant_pct, 9):
             yield Flaw(MISSING, (line.path,))
             continue
         for index, gap in enumerate(line.gaps):

@@ -20,6 +20,7 @@ Kind = Literal[
     "mirrored",
     "distorted",
     "misjoined",
+    "squared off",
     "two squares",
     "tunnel",
     "unfolded",
@@ -91,6 +92,14 @@ def _misjoined(rng: Generator, corners: Points) -> Points:
     return lines
 
 
+def _squared_off(rng: Generator, corners: Points) -> Points:
+    """A square corner stands in for a receding line of the outline."""
+    line = pen.pick(rng, {9: 1, 10: 1})
+    front, back = corners[LINES[line]]
+    corner = complex(back.real, front.imag) if line == 9 else complex(front.real, back.imag)
+    return np.vstack((np.delete(corners[LINES], line, 0), [front, corner], [corner, back]))
+
+
 def _tunnel(rng: Generator, corners: Points) -> Points:
     """One square inside another, with their corners joined."""
     front = corners[:4] - corners[:4].mean()
@@ -114,7 +123,7 @@ def _grid(rng: Generator, corners: Points) -> Points:
         (span + 1j * rng.uniform(-0.3, 0.3)) * pen.turn(90 * bar + rng.normal(0, 3))
         for bar in range(rng.integers(1, 5))
     ]
-    return np.vstack((_sides(_SQUARE), bars)) * float(abs(corners[7] - corners[0])) * 0.7
+    return np.asarray(np.vstack((_sides(_SQUARE), bars)) * abs(corners[7] - corners[0]) * 0.7)
 
 
 def _scrawl(rng: Generator, corners: Points) -> Points:
@@ -133,6 +142,7 @@ PLANS: dict[Kind, Callable[[Generator, Points], Points]] = {
     "mirrored": lambda rng, corners: -corners[LINES].conj(),
     "distorted": _distorted,
     "misjoined": _misjoined,
+    "squared off": _squared_off,
     "two squares": lambda rng, corners: corners[LINES[:8]],
     "tunnel": _tunnel,
     "unfolded": _unfolded,
