@@ -1,5 +1,6 @@
 """The tests that cogdraw knows. A new test is one package and one line here."""
 
+import os
 from collections.abc import Iterable
 from dataclasses import fields
 from functools import cache
@@ -10,6 +11,7 @@ from cogdraw.core.errors import UsageError
 from cogdraw.core.reporting import Reporting
 from cogdraw.core.scorer import Scorer
 from cogdraw.core.test import Task, Test
+from cogdraw.core.tolerances import read_tolerances
 from cogdraw.pen.strokes import PenOptions
 
 #: Each test's scorer, which is imported only when the test is asked for.
@@ -42,6 +44,11 @@ def declared(test: str) -> Test:
 def tablet_tasks() -> dict[str, tuple[Test, Task]]:
     """All that a visit can ask for, by key."""
     return {key: (test, task) for test in map(declared, TESTS) for key, task in test.tasks.items()}
+
+
+def tests_named_in(tolerances: str | os.PathLike[str] | None) -> set[str]:
+    """For a run of several tests, whose file of tolerances need not name them all."""
+    return set() if tolerances is None else set(map(_known, read_tolerances(tolerances, next(iter(TESTS)))))
 
 
 def scorer_for(

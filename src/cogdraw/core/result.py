@@ -1,6 +1,6 @@
 """What every test gives for a drawing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
 from typing import ClassVar, Literal, Protocol
@@ -63,6 +63,9 @@ class Result:
     #: The test's name, and under which of its conditions this was drawn. A test that has several makes that a column.
     test: str = field(default="", metadata=NOT_A_COLUMN, repr=False)
     condition: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
+    #: Whose it is, where the run was told.
+    participant: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
+    visit: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
     prediction: int | str | None = field(default=None, metadata=NOT_A_COLUMN)
     probability: float | None = field(default=None, metadata=NOT_A_COLUMN)
     predictions: tuple[Prediction, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
@@ -78,6 +81,10 @@ class Result:
     #: What the user should know, though it needs no review.
     notes: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     picture: Illustration | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
+    #: For a row that gathers several drawings: each one's own result, under its title.
+    drawings: Mapping[str, "Result"] = field(
+        default_factory=dict, metadata=NOT_A_COLUMN, repr=False, compare=False
+    )
     encoded: EncodedSheet | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
 
     @classmethod
@@ -90,7 +97,7 @@ class Result:
     @cache
     def columns(cls, unreported: tuple[str, ...] = ()) -> tuple[str, ...]:
         """Those of every test, then the scales, then the measures."""
-        shared = len(Result.field_columns())
+        shared = cls.field_columns().index("model") + 1
         scales = (s.column for s in cls.scales if s.column not in unreported and s.vouched_by is None)
         return (*cls.field_columns()[:shared], *scales, *cls.field_columns()[shared:])
 
@@ -124,6 +131,11 @@ class Result:
     def measured(self) -> bool:
         """Whether there was something on the page for a model to predict from."""
         return bool(self.every_score)
+
+    @property
+    def recognised(self) -> bool:
+        """Whether a drawing of the test was found, and not just something that may be one."""
+        return self.measured and all(doubt.code != "unrecognised" for doubt in self.doubts)
 
     @property
     def details(self) -> Sequence[HasRow]:

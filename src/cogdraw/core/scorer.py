@@ -57,6 +57,10 @@ class Scoring(Job, Protocol):
     def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
         """A batch's results, passed on unless together they show that a setting is wrong."""
 
+    def gathered(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
+        """The rows of its table, which for most tests are the results themselves."""
+        return iter(results)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Scorer(ABC):
@@ -124,6 +128,9 @@ class Scorer(ABC):
         )
 
     def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
+        return iter(results)
+
+    def gathered(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
         return iter(results)
 
     def signs(self, result: Any) -> dict[str, float]:

@@ -123,7 +123,7 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
             why = not_scored("not-found", "no {what} was found on the page", self.noun)
             return replace(self.empty_row(), every_doubt=(why,))
         # Something was drawn, so the suggestion is the lowest score.
-        unlike = Doubt("unlike", "the drawing does not resemble {what}", self.likeness)
+        unlike = Doubt("unrecognised", "the drawing does not resemble {what}", self.likeness)
         # On paper it may as well be a name or a signature, which a report must not show.
         picture = None if page.drawn is None else Picture(page.ink.grey, [lone.corners], [Panel()])
         return replace(self.lowest_row(), every_doubt=(unlike,), picture=picture)

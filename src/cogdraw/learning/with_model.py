@@ -11,7 +11,7 @@ from cogdraw.core.errors import UsageError
 from cogdraw.core.picture import Panel, Picture
 from cogdraw.core.prediction import Prediction
 from cogdraw.core.result import MODEL_COLUMNS, Result
-from cogdraw.core.scorer import Layout, Say, Scorer
+from cogdraw.core.scorer import Layout, Say, Scorer, Scoring
 from cogdraw.core.sheet import Sheet
 from cogdraw.core.test import Test
 from cogdraw.learning.choosing import method_named
@@ -88,7 +88,7 @@ class _Saved:
 
 
 @dataclass(frozen=True)
-class WithModels:
+class WithModels(Scoring):
     """The first model fills `prediction` and `probability`."""
 
     scorer: Scorer

@@ -99,7 +99,12 @@ def render(template: str, layout: Layout, **values: object) -> bytes:
 
 
 def card(result: Result, verdict: str = "") -> str:
-    """One drawing's part of a page."""
+    """One drawing's part of a page, or those of one visit side by side."""
+    if result.drawings:
+        # The total that spans the drawings, if they are all there.
+        main = result.scales[0].column
+        totals = [result.score(main)] if getattr(result, main) is not None else []
+        return encodable(_templates.get_template("packet.html").render(result=result, totals=totals))
     scored = {*Result.columns(), *(score.scale.column for score in result.scores)}
     measures = {k: v for k, v in result.row().items() if v is not None and k not in scored}
     values = {

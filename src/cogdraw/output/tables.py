@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import IO
 
 from cogdraw.core.errors import OutputError, UsageError
-from cogdraw.core.result import MODEL_COLUMNS, Cell, HasRow, Result
+from cogdraw.core.result import MODEL_COLUMNS, Cell, HasRow
 from cogdraw.core.scorer import Scoring
 from cogdraw.output.atomic import replacing
 from cogdraw.output.earlier import TableKind, check_table, nothing_to_replace_it, refuse_to_destroy
@@ -18,6 +18,7 @@ from cogdraw.output.scratch import scratch_folder
 
 Sink = Callable[[HasRow], object]
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_IN_EVERY_VERSION = ("file", "page", "status", "message", "version", "model")
 _XLSX_ROWS = 1_048_576
 
 
@@ -79,9 +80,10 @@ _WRITERS = {".csv": csv_rows, ".xlsx": _xlsx_rows, ".jsonl": _jsonl_rows}
 
 
 def scores_table(scorer: Scoring) -> TableKind:
-    every = (*scorer.test.result_type.columns(), *MODEL_COLUMNS)
+    layout, every = scorer.layout, (*scorer.test.result_type.columns(), *MODEL_COLUMNS)
+    always = [name for name in _IN_EVERY_VERSION if name in every]
     return TableKind(
-        f"a table of {scorer.layout.test} scores", scorer.layout.columns, Result.columns(), every
+        f"a table of {layout.test} scores", layout.columns, always, (*every, "participant", "visit")
     )
 
 

@@ -80,7 +80,8 @@ def open_stdout(layout: Layout) -> Iterator[Callable[[Result], object]]:
     from rich.table import Column, Table
     from rich.text import Text
 
-    columns = ("file", "page", "status", *layout.headline, "message")
+    which = (name for name in ("file", "participant", "visit", "page") if name in layout.columns)
+    columns = (*which, "status", *layout.headline, "message")
     waiting: list[Result] = []
 
     def show() -> None:
@@ -126,12 +127,14 @@ def with_progress(results: Iterable[Result], files: int) -> Iterator[Result]:
         yield result
 
 
-def summarise(statuses: Counter[str], passed_over: int, written: list[Path | None]) -> None:
+def summarise(
+    statuses: Counter[str], passed_over: int, written: list[Path | None], unit: str = "page"
+) -> None:
     total = statuses.total()
     counts = f"{statuses['ok']:,} ok, {statuses['review']:,} to review, {statuses['error']:,} unreadable"
     if statuses["absent"]:
         counts += f", {statuses['absent']:,} without the test"
     others = f" Passed over {passed_over:,} other file{'s' * (passed_over != 1)}." if passed_over else ""
-    say(f"{total:,} page{'s' * (total != 1)}: {counts}.{others}")
+    say(f"{total:,} {unit}{'' if total == 1 else 's'}: {counts}.{others}")
     for path in filter(None, written):
         say(f"Wrote {path}")
