@@ -27,13 +27,13 @@ def _write(path, test="clock", statuses=("ok",), kind=None, overwrite=False):
     scorer = scorer_for(test)
     with open_table(path, kind or scores_table(scorer), [], overwrite) as add:
         for status in statuses:
-            add(scorer.result_type(file=f"{status}.png", status=status, message="it is empty"))
+            add(scorer.test.result_type(file=f"{status}.png", status=status, message="it is empty"))
 
 
 def _report(folder, test="clock", status="ok", overwrite=False):
     scorer = scorer_for(test)
     with open_report(folder, scorer.layout, overwrite) as add:
-        add(scorer.result_type(status=status))
+        add(scorer.test.result_type(status=status))
 
 
 def _needs_overwrite(path, why, write):
@@ -94,7 +94,7 @@ def test_errors_alone_do_not_replace_results(tmp_path, name):
 def test_other_options_make_a_table_of_the_same_kind(tmp_path, name):
     usual = scores_table(scorer_for("clock"))
     (tmp_path / name).touch()
-    for columns in (usual.columns[:7], (*usual.columns, "prediction", "probability"), usual.columns[:8]):
+    for columns in (usual.columns[:9], (*usual.columns, "prediction", "probability"), usual.columns[:10]):
         before = (tmp_path / name).read_bytes()
         _write(tmp_path / name, kind=replace(usual, columns=columns))
         assert (tmp_path / name).read_bytes() != before

@@ -44,6 +44,9 @@ Data = Annotated[
         metavar="DATA", help="A folder with a sub-folder for each label, a table of labels, or a study."
     ),
 ]
+Reference = Annotated[
+    Path | None, Option(metavar="DATA", help="Handwriting network: labelled recordings to compare with.")
+]
 LabelColumn = Annotated[str | None, Option(help="The table's column of labels.", show_default="label")]
 Group = Annotated[
     str | None, Option(help="The table's column that says whose each drawing is.", show_default="participant")

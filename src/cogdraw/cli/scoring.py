@@ -200,9 +200,7 @@ def explain(
         list[Path], Option(help="A folder that `cogdraw train` wrote. Repeat it to see several side by side.")
     ],
     out: Annotated[Path, Option(help="A folder for the HTML report.")],
-    reference: Annotated[
-        Path | None, Option(metavar="DATA", help="Handwriting network: labelled recordings to compare with.")
-    ] = None,
+    reference: options.Reference = None,
     label: options.LabelColumn = None,
     time: options.Time = None,
     tolerances: options.Tolerances = None,
