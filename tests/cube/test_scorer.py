@@ -40,11 +40,9 @@ def with_gap(width):
     [
         ("line missing", 1, "line-missing"),
         ("opaque", 1, "line-missing"),
-        ("squared off", 1, "line-missing"),
         ("line added", 2, "line-added"),
         ("gap", 2, "gap"),
         ("mirrored", 2, "facing"),
-        ("distorted", 2, "unequal"),
         ("two squares", 0, "shapeless"),
         ("square", 0, "shapeless"),
     ],
@@ -71,6 +69,20 @@ def test_an_untidy_hand_loses_nothing(manner, medium):
         8,
         "right",
     )
+
+
+def test_lines_that_converge_cost_the_moca_point_only():
+    corners = corners_of(1, -1j, 0.4 - 0.4j)
+    corners[[3, 7]] += 0.55j
+    result = score(alone(by_hand(np.random.default_rng(0), corners[LINES], STEADY)))
+    assert (result.moca_cube, result.ace3_cube) == (0, 2)
+    assert {fault.code for fault in result.faults} == {"not-parallel", "unequal"}
+
+
+def test_a_squared_off_corner_is_a_missing_line_or_else_doubtful():
+    results = [score(alone(drawn("squared off", seed))) for seed in range(8)]
+    assert sum(result.lines_missing == 1 for result in results) >= 6
+    assert all(result.moca_cube == 0 or result.doubtful for result in results)
 
 
 def test_an_oblong_box_passes():
@@ -116,6 +128,11 @@ def test_a_gap_near_its_tolerance_is_doubtful_only_where_it_counts():
     narrow, borderline, wide = (score(alone(with_gap(width))) for width in (0.04, 0.14, 0.3))
     assert [r.doubtful for r in (narrow, borderline, wide)] == [(), ("moca_cube",), ()]
     assert narrow.pass_probability > 0.95 > borderline.pass_probability > 0.05 > wide.pass_probability
+
+
+def test_a_gap_in_a_hairline_may_be_the_scanners():
+    result = score(paper.cropped(with_gap(0.25), 200, 1))
+    assert (result.moca_cube, [doubt.code for doubt in result.doubts]) == (0, ["dropped-out"])
 
 
 def test_a_copy_that_fails_anyway_is_not_doubtful():

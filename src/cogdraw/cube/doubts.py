@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+import numpy as np
+
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.fault import Fault, Faults
 from cogdraw.core.rivals import Calls, borderline, of_rivals
@@ -11,13 +13,17 @@ from cogdraw.cube.reading.measures import Measures, measure
 from cogdraw.cube.reading.parts import Cube, Parts
 from cogdraw.cube.roles import is_plainly_a_cube, looks_printed
 from cogdraw.cube.rubrics.ace3 import ACE3
-from cogdraw.cube.rubrics.faults import ADDED, FACING, Flaw, faults_of, find_flaws
+from cogdraw.cube.rubrics.faults import ADDED, FACING, MISSING, Flaw, faults_of, find_flaws
 from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
 from cogdraw.page.ink.separate import Ink
 
 _SMALLEST_SIDE_PX = 24
+#: A line that bends by this share of its length may be the ends of two others, meeting at an angle.
+_KINK = 0.135
 #: Beyond this misfit, in sides, the twelve lines are only a loose match and a person may count others.
 _LOOSE_MATCH = 1.7
+#: A stroke with less ink than a black line of this width may drop out of a scan.
+_HAIRLINE_PX = 2
 #: The probability of a fault that the picture suggests but cannot settle.
 _SUSPECTED = 0.4
 
@@ -28,13 +34,24 @@ def _suspected(measures: Measures) -> Iterator[tuple[Doubt, Fault]]:
     # A page that lies on its side looks just like a mirror image.
     if not measures.model_seen and measures.turn_deg > limits.facing_deg:
         yield Doubt("facing", "it may face the other way from the model, which is not in the picture"), FACING
-    for mark in cube.marks:
-        if mark.runs_past and 100 * mark.length > limits.added_line_pct:
-            wording = "a line that runs across the cube and beyond it was taken for part of the form"
-            yield Doubt("form-line", wording, place=complex(mark.points.mean())), ADDED
+    for line in measures.found:
+        if line.bend_px > _KINK * abs(line.step) + 0.01 * cube.side_px:
+            wording = "a line is so bent that it may be the ends of two others"
+            yield Doubt("kink", wording, place=complex(line.path.mean())), MISSING
 
 
-def of_the_reading(parts: Parts, measures: Measures, scores: Sequence[Score], calls: Calls) -> list[Doubt]:
+def _may_have_dropped_out(flaw: Flaw, cube: Cube) -> bool:
+    """A gap in a fine line may be the scanner's. Not so where the line ends on another, as people stop there."""
+    if flaw.fault.code not in ("gap", "line-broken") or cube.ink_width_px >= _HAIRLINE_PX:
+        return False
+    paths, ends = np.array([line.path for line in cube.lines]), flaw.where[0][[0, -1], None, None]
+    lines_near = (np.abs(paths - ends).min(2) < 0.07 * cube.side_px).sum(1)
+    return bool(lines_near.min() < 2)
+
+
+def of_the_reading(
+    parts: Parts, measures: Measures, flaws: list[Flaw], scores: Sequence[Score], calls: Calls
+) -> list[Doubt]:
     """What another reading, another attempt, or the noise of a measure would score otherwise."""
 
     def faults_in(cube: Cube) -> Faults:
@@ -42,6 +59,17 @@ def of_the_reading(parts: Parts, measures: Measures, scores: Sequence[Score], ca
 
     found = tuple(fault for score in scores for fault in score.faults)
     rivals = [(replace(doubt, size=_SUSPECTED), (*found, fault)) for doubt, fault in _suspected(measures)]
+    for mark in measures.cube.marks:
+        if mark.foreign and 100 * mark.length > measures.limits.added_line_pct:
+            wording = "a line that touches the cube was taken for the form's or the examiner's"
+            said = Doubt("foreign-line", wording, size=_SUSPECTED, place=complex(mark.points.mean()))
+            # It may be the person's own; and if it is not, it may have misled the reading of the rest.
+            rivals.append((said, () if flaws else (ADDED,)))
+    if len(sure := [flaw for flaw in flaws if not _may_have_dropped_out(flaw, measures.cube)]) < len(flaws):
+        said = Doubt(
+            "dropped-out", "the pen is so fine that the scan may have lost part of a line", size=_SUSPECTED
+        )
+        rivals.append((said, faults_of(sure)))
     for cube, chance in zip(parts.copy.readings[1:], parts.copy.chances[1:], strict=True):
         said = Doubt("other-reading", "the lines can be matched to the cube in another way", size=chance)
         rivals.append((said, faults_in(cube)))
@@ -75,4 +103,4 @@ def of_the_page(parts: Parts, measures: Measures, flaws: list[Flaw], ink: Ink) -
     if cube.side_px < _SMALLEST_SIDE_PX:
         yield Doubt("small", "the drawing is too small in this picture to be read with confidence")
     if parts.model is None and not is_plainly_a_cube(cube, limits):
-        yield Doubt("unlike", "this may not be a copy of the cube")
+        yield Doubt("unrecognised", "this may not be a copy of the cube")

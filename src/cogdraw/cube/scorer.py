@@ -57,13 +57,15 @@ class CubeScorer(DrawingScorer[Parts | Cube, CubeResult, Tolerances]):
         measures, calls = measure(claim.copy.cube, claim.model, self.tolerances), Calls()
         flaws = find_flaws(measures, calls)
         scores = judge(self.test.scales, faults_of(flaws))
-        unsure = doubts.of_the_reading(claim, measures, scores, calls)
+        unsure = doubts.of_the_reading(claim, measures, flaws, scores, calls)
         right = confidence_in([MOCA.column], unsure)
         marks = overlay.marks(claim, measures, flaws, unsure)
-        return replace(
+        row = replace(
             measured_row(claim, measures, flaws),
             every_score=scores,
             pass_probability=round(1 - right if flaws else right, 4),
             every_doubt=(*doubts.of_the_page(claim, measures, flaws, page.ink), *unsure),
             picture=Picture(page.ink.grey, overlay.shown(claim), [Panel(marks=marks)]),
         )
+        # A recording whose axes are unknown may be a mirror image.
+        return row if page.drawn is None or page.drawn.axes_known else replace(row, facing=None)

@@ -35,6 +35,12 @@ class Line:
     def step(self) -> complex:
         return complex(self.path[-1] - self.path[0])
 
+    @property
+    def bend_px(self) -> float:
+        """How far the ink's course swings from a straight line between its own two ends."""
+        course = self.path[1:-1] - self.path[1]
+        return float(np.abs((course * np.exp(-1j * np.angle(course[-1]))).imag).max())
+
 
 @dataclass(frozen=True)
 class Mark:
@@ -42,8 +48,8 @@ class Mark:
 
     points: Points
     length: float
-    #: Whether it runs on far past the cube, as the lines of a form do.
-    runs_past: bool
+    #: Whether it lies outside the cube or runs on far past it, as an examiner's tick or a form's line does.
+    foreign: bool
 
 
 @dataclass(frozen=True)
@@ -58,6 +64,8 @@ class Cube:
     explained_share: float
     #: How far the lines of the front and back faces stray from straight (root mean square).
     waver: float
+    #: The width of a black line that would hold as much ink as the pen left.
+    ink_width_px: float
     #: How much of the ink runs in two directions at right angles, from 0 to 1.
     squareness: float
     #: Lower for a reading that suits the ink better, in sides of ink left unexplained.

@@ -21,6 +21,8 @@ _RETRACE, _OVERSHOOT = 0.09, 0.15
 #: A stroke is cut where it crosses a line, and pieces this far apart are joined again.
 _CUT_PX = 9
 _SHORTEST_MARK = 0.12
+#: Ink beside the cube is writing, and no line, if its strokes are this many times as long as the whole mark.
+_WRITING = 2.2
 #: For each receding line, the two lines across that it joins; and then the two upright lines.
 _AT_ENDS = np.array(
     [[four[np.isin(LINES[four], ends).any(1)] for ends in LINES[SETS[2]]] for four in SETS[:2]]
@@ -85,21 +87,20 @@ def _marks(
     if len(points) < _SHORTEST_MARK * side_px:
         return
     at = pixels_of(points)
-    spots, near = np.zeros((2, SIDE_PX, SIDE_PX), np.uint8)
+    spots, inside = np.zeros((2, SIDE_PX, SIDE_PX), np.uint8)
     spots[at] = 1
-    labels = cv2.connectedComponents(cv2.dilate(spots, np.ones((_CUT_PX, _CUT_PX), np.uint8)))[1][at]
-    outline = cv2.convexHull(xy(tracing.courses).astype(np.int32))
-    cv2.polylines(cv2.fillConvexPoly(near, outline, 1), [outline], True, 1, _CUT_PX)
-    on_cube = near[at] > 0
-    middle = SIDE_PX * (0.5 + 0.5j)
-    for label in np.intersect1d(labels[on_cube], labels[~slight]):
+    joining = np.ones((_CUT_PX, _CUT_PX), np.uint8)
+    labels = cv2.connectedComponents(cv2.dilate(spots, joining))[1][at]
+    cv2.fillConvexPoly(inside, cv2.convexHull(xy(tracing.courses).astype(np.int32)), 1)
+    for label in np.intersect1d(labels[cv2.dilate(inside, joining)[at] > 0], labels[~slight]):
         mark = points[labels == label]
-        runs_past = bool(np.abs(xy(mark - middle)).max() > SIDE_PX / 2 - 2)
-        if runs_past:
-            mark = points[(labels == label) & on_cube]
-        length = min(2 * cv2.minEnclosingCircle(xy(mark))[1], 1.5 * len(mark)) / side_px
-        if length >= _SHORTEST_MARK:
-            yield Mark(view.frame.to_page(mark), length, runs_past)
+        extent_px = 2 * cv2.minEnclosingCircle(xy(mark))[1]
+        outside = inside[at][labels == label].mean() < 0.2
+        if outside and len(mark) > _WRITING * extent_px:
+            continue
+        runs_past = np.abs(xy(mark - SIDE_PX * (0.5 + 0.5j))).max() > SIDE_PX / 2 - 2
+        if (length := min(extent_px, 1.5 * len(mark)) / side_px) >= _SHORTEST_MARK:
+            yield Mark(view.frame.to_page(mark), length, bool(outside or runs_past))
 
 
 def _waver_px(tracing: Tracing) -> float:
@@ -129,6 +130,7 @@ def _cube(view: View, rough_corners: Points) -> Cube:
         side_px=side_px * view.frame.width / SIDE_PX,
         explained_share=float(explained.sum() / max(explained.sum() + unexplained, 1)),
         waver=_waver_px(tracing) / side_px,
+        ink_width_px=view.ink_width_px * view.frame.width / SIDE_PX,
         squareness=float(abs((view.directions**4).mean())),
         misfit=float((~on_line).sum() + 0.5 * bare + 0.5 * skew) / side_px,
     )

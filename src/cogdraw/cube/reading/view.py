@@ -27,7 +27,9 @@ class View:
     frame: Frame
     #: From 0 to 1.
     strength: Floats
+    #: How wide a stroke looks, and how wide a black one with as much ink would be.
     pen_px: float
+    ink_width_px: float
     #: The middle of every stroke, pixel by pixel, and the stroke's direction there as a unit step.
     points: Points
     directions: Points
@@ -93,7 +95,8 @@ def _angles_and_bends(strength: Floats, rows: Indices, columns: Indices) -> tupl
 def view_of(ink: Pixels, box: Box) -> View:
     side = max(box.side, 1) * _ROOM
     frame = Frame(box.centre, side, side, SIDE_PX)
-    strength = _without_specks(full_strength(frame.view(ink)))
+    seen = frame.view(ink)
+    strength = _without_specks(full_strength(seen))
     rows, columns, points = _stroke_middles(strength)
     angles, bends = _angles_and_bends(strength, rows, columns)
     sectors = np.arange(_DIRECTIONS, dtype=np.float32)[:, None] * np.pi / _DIRECTIONS
@@ -101,7 +104,6 @@ def view_of(ink: Pixels, box: Box) -> View:
     bare = np.ones((_DIRECTIONS, _CELLS, _CELLS), np.uint8)
     bare[sector, rows[point] // 2, columns[point] // 2] = 0
     distances = np.stack([cv2.distanceTransform(layer, cv2.DIST_L1, 3, dstType=cv2.CV_8U) for layer in bare])
-    pen_px = np.count_nonzero(strength > _FAINTEST) / max(len(points), 1)
-    return View(
-        frame, strength, float(pen_px), points, np.exp(1j * angles).astype(np.complex64), bends, distances
-    )
+    marked, length_px = seen[strength > _FAINTEST], max(len(points), 1)
+    widths = len(marked) / length_px, float(marked.sum()) / 255 / length_px
+    return View(frame, strength, *widths, points, np.exp(1j * angles).astype(np.complex64), bends, distances)

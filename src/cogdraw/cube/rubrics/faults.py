@@ -48,7 +48,7 @@ def _missing_lines_and_gaps(measures: Measures, calls: Calls) -> Iterator[Flaw]:
 def _added_lines(measures: Measures, calls: Calls) -> Iterator[Flaw]:
     for number, mark in enumerate(measures.cube.marks):
         size = 100 * mark.length
-        if not mark.runs_past and calls.over(f"mark {number}", size, measures.limits.added_line_pct, 7):
+        if not mark.foreign and calls.over(f"mark {number}", size, measures.limits.added_line_pct, 7):
             yield Flaw(replace(ADDED, size=size), (mark.points,))
 
 

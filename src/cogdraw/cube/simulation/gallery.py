@@ -22,7 +22,7 @@ def strokes_of(rng: Generator, kind: Kind, manner: Manner = STEADY) -> list[Poin
 def beside_model(rng: Generator, copy: list[Points], away: complex = 0.5 + 2.2j) -> Pixels:
     """A sheet with a heading, the printed model and, `away` from it, the copy."""
     placed = [120 * stroke + 230 + 250j for stroke in copies.model(rng) + [stroke + away for stroke in copy]]
-    sheet = paper.inked(placed, 700, 900, 2.2)
+    sheet = paper.inked(placed, 700, 900, 3)
     return cv2.putText(sheet, "Name: Pat Example    Visit 3", (40, 60), cv2.FONT_HERSHEY_SIMPLEX, 0.8, 0, 2)
 
 
