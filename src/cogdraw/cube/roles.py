@@ -49,7 +49,7 @@ def _is_in_place(cube: Cube, model: Cube | None, lone: Box | None) -> bool:
     if model is None:
         return lone is not None and box.side > 0.7 * lone.side
     near = abs(box.centre - model.box.centre) < _NEAR_THE_MODEL * model.box.side
-    return near and 0.5 < box.side / model.box.side < 3 and not box.overlaps(model.box)
+    return near and 0.5 < box.side / model.box.side < 3
 
 
 def model_among(figures: Sequence[Attempt], limits: Tolerances) -> Cube | None:
@@ -61,7 +61,7 @@ def parts_of(
     figures: Sequence[Attempt], model: Cube | None, lone: Box | None, limits: Tolerances
 ) -> Parts | None:
     """Of several attempts the best counts. A poor figure is taken only if there is nothing better."""
-    drawn = [figure for figure in figures if figure.cube is not model]
+    drawn = [figure for figure in figures if model is None or not figure.cube.box.overlaps(model.box)]
     copies = [figure for figure in drawn if _is_a_good_cube(figure.cube, limits)]
     if not copies:
         poor = [f for f in drawn if _is_in_place(f.cube, model, lone) and _resembles_a_cube(f.cube, limits)]
