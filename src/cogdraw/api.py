@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from cogdraw.clock.result import ClockResult
     from cogdraw.handwriting.result import HandwritingResult
     from cogdraw.pentagons.result import PentagonsResult
+    from cogdraw.trail.result import TrailResult
 
 PathLike = str | os.PathLike[str]
 Source = PathLike | NDArray[Any] | Image.Image
@@ -51,6 +52,10 @@ def score(
 def score(
     test: Literal["handwriting"], source: Source, *, page: int | None = None, **options: Any
 ) -> "HandwritingResult": ...
+@overload
+def score(
+    test: Literal["trail"], source: Source, *, page: int | None = None, **options: Any
+) -> "TrailResult": ...
 @overload
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result: ...
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result:

@@ -19,6 +19,7 @@ TESTS = {
     "clock": "cogdraw.clock.scorer:ClockScorer",
     "pentagons": "cogdraw.pentagons.scorer:PentagonsScorer",
     "cube": "cogdraw.cube.scorer:CubeScorer",
+    "trail": "cogdraw.trail.scorer:TrailScorer",
     "handwriting": "cogdraw.handwriting.scorer:HandwritingScorer",
 }
 

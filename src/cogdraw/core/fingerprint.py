@@ -7,7 +7,7 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parents[1]
 _SHARED_STAGES = ("core", "drawing", "page", "pen")
 #: These have no part in a score.
-_LEFT_OUT = {"simulation", "learning", "training.py"}
+_LEFT_OUT = {"simulation", "learning", "training", "training.py"}
 
 
 @cache

@@ -116,7 +116,7 @@ def _rule(canvas: Pixels, lines: list[Points], width_px: float) -> None:
     cv2.polylines(canvas, paths, False, 255, max(1, round(width_px - 0.7)), cv2.LINE_8, 4)
 
 
-def _arrow(canvas: Pixels, form: Form, start: complex, end: complex, radius: float) -> None:
+def draw_arrow(canvas: Pixels, form: Form, start: complex, end: complex, radius: float) -> None:
     step = (end - start) / abs(end - start) * radius
     tail, tip = start + step * (1 + form.arrow_gap), end - step * (1 + form.arrow_gap)
     length = abs(tip - tail) / radius
@@ -144,5 +144,5 @@ def printed(form: Form, side_px: int) -> Pixels:
                 offset -= max(room, 0) * form.word_offset / abs(form.word_offset)
         stamp(canvas, form.font, LABELS[circle], centre + offset * radius, form.label_height * radius)
     for link in range(PRINTED_LINKS):
-        _arrow(canvas, form, centres[link], centres[link + 1], radius)
+        draw_arrow(canvas, form, centres[link], centres[link + 1], radius)
     return cv2.bitwise_not(cv2.resize(canvas, (side_px, side_px), interpolation=cv2.INTER_AREA))

@@ -5,19 +5,14 @@ from numpy.random import Generator
 
 from cogdraw.core.geometry import Floats, Points
 from cogdraw.trail.order import COUNT
+from cogdraw.trail.plane import distances
 
 #: In radii: between two centres, and between a centre and a link that passes it.
 _APART, _CLEAR = 3.6, 2.0
 _TRIES = 48
 
 
-def distances(points: Points, starts: Points, ends: Points) -> Floats:
-    """From points to straight links. The arguments broadcast."""
-    along = (points - starts) / (ends - starts)
-    return np.asarray(np.abs((along - along.real.clip(0, 1)) * (ends - starts)))
-
-
-def meet(start: Points, end: Points, other_start: Points, other_end: Points) -> Floats:
+def _meet(start: Points, end: Points, other_start: Points, other_end: Points) -> Floats:
     """Whether two straight links cross. The arguments broadcast."""
 
     def parts(a: Points, b: Points, c: Points, d: Points) -> Floats:
@@ -46,7 +41,7 @@ def random_layout(rng: Generator, radius: float) -> tuple[Points, float]:
                 & (np.abs(tries - last) < 0.5).all(1)
                 & (distances(tries, starts, ends) > _CLEAR * radius).all(1)
                 & (distances(starts, last, tries) > _CLEAR * radius).all(1)
-                & ~meet(last, tries, starts, ends).any(1)
+                & ~_meet(last, tries, starts, ends).any(1)
             )
         if fits.any():
             centres.append(complex(tries[fits.argmax(), 0]))

@@ -10,8 +10,8 @@ from numpy.random import Generator
 from cogdraw.core.geometry import Points
 from cogdraw.simulation import pen
 from cogdraw.trail.order import COUNT
+from cogdraw.trail.plane import distances
 from cogdraw.trail.simulation.form import Form
-from cogdraw.trail.simulation.layout import distances
 
 Kind = Literal[
     "right", "swapped", "skipped", "unswitched", "two-chains", "nearest", "unfinished", "closed",

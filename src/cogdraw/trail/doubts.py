@@ -1,0 +1,79 @@
+"""When a person should look at a trail: the other plausible readings of it, each with the faults that it has."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+
+from cogdraw.core.doubt import Doubt
+from cogdraw.core.fault import Fault, Faults
+from cogdraw.core.rivals import NEGLIGIBLE, Calls
+from cogdraw.trail.order import CLOSING_LINK, PRINTED_LINKS, RIGHT_LINKS, spelled
+from cogdraw.trail.reading.measures import Measures, measure
+from cogdraw.trail.reading.parts import Parts, Reading
+from cogdraw.trail.rubrics.moca import find_faults
+from cogdraw.trail.tolerances import Tolerances
+
+Rival = tuple[Doubt, Faults]
+
+#: The chance of what a picture cannot show, such as when a stroke was made.
+_UNSEEN = 0.4
+#: In radii: the length of stray line that is as likely as not to be a false start, and how near to its centre a
+#: line must pass to have gone through a circle.
+_STRAY, _THROUGH = 2.5, 0.55
+
+
+def _share_past(length: float, limit: float, spread: float) -> float:
+    return 0.5 * math.erfc((limit - length) / spread)
+
+
+def _worse(reading: Reading, measures: Measures) -> Iterator[Doubt]:
+    """What may be a fault, though it was not read as one."""
+    for spot in measures.touches:
+        if math.isinf(spot.radii):
+            yield Doubt("touch", "the line touches itself, and may cross", size=_UNSEEN, place=spot.place)
+    if near := measures.nearest_pass:
+        size = _UNSEEN * _share_past(_THROUGH, near.radii, 0.2)
+        yield Doubt(
+            "through", "the line may go through {what} out of turn", spelled(near.circles), size, near.place
+        )
+    if len(reading.stray):
+        size, place = (
+            _UNSEEN * _share_past(reading.stray_radii, _STRAY, 0.8),
+            reading.stray[len(reading.stray) // 2],
+        )
+        yield Doubt(
+            "stray", "a stray line may be an error that was not corrected at once", "", size, complex(place)
+        )
+
+
+def _better(reading: Reading, measures: Measures) -> Iterator[tuple[Doubt, Measures]]:
+    """What was read as a fault, and may be none."""
+    if measures.crossings:
+        doubt = Doubt(
+            "crossing", "the line may only touch itself", size=_UNSEEN, place=measures.crossings[0].place
+        )
+        yield doubt, replace(measures, crossings=measures.crossings[1:])
+    if measures.wrong_links and not measures.missing_links:
+        link, kept = measures.wrong_links[0], (*RIGHT_LINKS, CLOSING_LINK)
+        wording = "the link from {what} may be an error that was corrected at once"
+        corrected = replace(reading, joins=tuple(join for join in reading.joins if join.circles in kept))
+        yield Doubt("corrected", wording, spelled(link.circles), _UNSEEN, link.place), measure(corrected)
+    # Many a rater lets the printed arrows stand for the first two links.
+    beyond = tuple(link for link in measures.missing_links if link.circles not in RIGHT_LINKS[:PRINTED_LINKS])
+    if beyond != measures.missing_links:
+        doubt = Doubt("arrows", "the line is right, but the printed arrows were not drawn over", size=_UNSEEN)
+        yield doubt, replace(measures, missing_links=beyond)
+
+
+def rivals(
+    parts: Parts, reading: Reading, measures: Measures, faults: Faults, limits: Tolerances
+) -> Iterator[Rival]:
+    if parts.rival is not None and parts.rival_chance >= NEGLIGIBLE:
+        others = find_faults(measure(parts.rival), limits, Calls())
+        said, place = (str(others[0]), others[0].place) if others else ("the line is right", None)
+        yield Doubt("misread", "it may be that {what}", said, parts.rival_chance, place), others
+    for doubt in _worse(reading, measures):
+        if doubt.size >= NEGLIGIBLE:
+            yield doubt, (*faults, Fault(doubt.code, doubt.wording, doubt.what))
+    for doubt, excused in _better(reading, measures):
+        yield doubt, find_faults(excused, limits, Calls())

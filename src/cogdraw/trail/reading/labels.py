@@ -1,0 +1,109 @@
+"""Say which ring is which circle of a trail, with the page any way up.
+
+A cost, here and in `links`, is a negative log likelihood: a reading that costs 1 more is e times less likely.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from cogdraw.core.frame import Frame, full_strength
+from cogdraw.core.geometry import Floats, Indices, Pixels, Points
+from cogdraw.trail.order import COUNT
+from cogdraw.trail.reading.networks import label_odds
+from cogdraw.trail.reading.rings import Rings
+from cogdraw.trail.reading.views import LABEL_SIDE_PX
+
+#: With fewer labels than this legible, the rings are something else.
+_FEWEST_LEGIBLE = 5.0
+#: With this many, no other way up need be tried.
+_PLAINLY_UPRIGHT = 7.0
+_TURNS_DEG = (0, 180, 90, 270, 45, 135, 225, 315)
+#: The network is surer of simulated labels than it should be of real ones.
+_CAUTION, _LEAST_CHANCE = 1.25, 1e-3
+_BROKEN_RING_COST, _MISSING_COST = 14.0, 9.0
+_BEAM, _PLAUSIBLE_COST, _MOST_RIVALS = 40, 10.0, 6
+
+
+@dataclass(frozen=True)
+class Labelling:
+    #: Which of `Circles.centres` bears each label, in order.
+    places: Indices
+    #: How much more it costs than the likeliest.
+    cost: float
+
+
+@dataclass(frozen=True)
+class Circles:
+    #: In the order of their labels, as these are most likely read.
+    centres: Points
+    #: The label of each. There are fewer than `COUNT` if some circles were not found.
+    labels: tuple[int, ...]
+    radius: float
+    #: The clockwise turn that brings the labels upright.
+    turn_deg: float
+    #: The likeliest first.
+    labellings: tuple[Labelling, ...]
+
+
+def _chances(views: Floats) -> Floats:
+    odds = label_odds(np.ascontiguousarray(views)) / _CAUTION
+    chances = np.exp(odds - odds.max(1, keepdims=True))
+    return np.asarray(chances / chances.sum(1, keepdims=True))[:, :COUNT]
+
+
+def _upright(ink: Pixels, rings: Rings, radii: Floats) -> tuple[float, float, Floats]:
+    """How many labels are legible the best way up, that turn, and each ring's chances of each label."""
+    best: tuple[float, float, Floats] = (-1.0, 0.0, np.empty(0))
+    views: dict[int, Floats] = {}
+    for turn_deg in _TURNS_DEG:
+        quarters, tilt_deg = divmod(turn_deg, 90)
+        if tilt_deg not in views:
+            frames = (
+                Frame(centre, 2 * radius, 2 * radius, LABEL_SIDE_PX, tilt_deg)
+                for centre, radius in zip(rings.centres, radii, strict=True)
+            )
+            views[tilt_deg] = np.stack([full_strength(frame.view(ink)) for frame in frames])
+        chances = _chances(np.rot90(views[tilt_deg], -quarters, (1, 2)))
+        if (legible := float(chances.max(0).sum())) > best[0]:
+            best = (legible, turn_deg, chances)
+        if legible >= _PLAINLY_UPRIGHT:
+            break
+    return best
+
+
+def _assignments(costs: Floats) -> tuple[Indices, Floats]:
+    """The cheapest ways to give each label a ring of its own, or -1 for none, and their costs."""
+    count = len(costs)
+    costs = np.vstack((costs, np.full(COUNT, _MISSING_COST)))
+    chosen, totals = np.full((1, COUNT), -1), np.zeros(1)
+    for label in np.argsort(costs.min(0)):
+        taken = (chosen[:, :, None] == np.arange(count + 1)).any(1)
+        options = np.where(taken, np.inf, totals[:, None] + costs[:, label])
+        ways, rings = np.divmod(np.argsort(options, axis=None)[:_BEAM], count + 1)
+        chosen, totals = chosen[ways], options[ways, rings]
+        chosen[:, label] = np.where(rings == count, -1, rings)
+    return chosen, totals
+
+
+def read_labels(ink: Pixels, rings: Rings) -> Circles | None:
+    """None if the rings are not a trail's."""
+    if len(rings.centres) < _FEWEST_LEGIBLE:
+        return None
+    radius = float(np.median(rings.radii[:COUNT]))
+    # A ring that the person has drawn round seems larger than it is.
+    legible, turn_deg, chances = _upright(ink, rings, rings.radii.clip(0.88 * radius, 1.08 * radius))
+    if legible < _FEWEST_LEGIBLE:
+        return None
+    broken = _BROKEN_RING_COST * (0.8 - rings.whole).clip(0)
+    chosen, totals = _assignments(broken[:, None] - np.log(chances + _LEAST_CHANCE))
+    labels = np.flatnonzero(chosen[0] >= 0)
+    found = chosen[0, labels].tolist()
+    labellings = [
+        Labelling(np.array([found.index(ring) for ring in way]), float(total - totals[0]))
+        for way, total in zip(chosen[:, labels].tolist(), totals, strict=True)
+        if total < totals[0] + _PLAUSIBLE_COST and set(way) == set(found)
+    ]
+    return Circles(
+        rings.centres[found], tuple(labels.tolist()), radius, turn_deg, tuple(labellings[:_MOST_RIVALS])
+    )

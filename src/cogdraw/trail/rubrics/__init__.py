@@ -1,0 +1,1 @@
+"""The scoring rule, as a small pure function of the measures."""

@@ -1,0 +1,1 @@
+"""How the two shipped networks are made. Needs the `train` extra."""
