@@ -1,3 +1,4 @@
+import cv2
 import numpy as np
 import pytest
 
@@ -133,6 +134,12 @@ def test_a_gap_near_its_tolerance_is_doubtful_only_where_it_counts():
 def test_a_gap_in_a_hairline_may_be_the_scanners():
     result = score(paper.cropped(with_gap(0.25), 200, 1))
     assert (result.moca_cube, [doubt.code for doubt in result.doubts]) == (0, ["dropped-out"])
+
+
+def test_writing_beside_the_cube_is_ignored():
+    picture = np.pad(alone(with_gap(0)), 200, constant_values=255)
+    written = cv2.putText(picture.copy(), "[ ] score", (250, 512), cv2.FONT_HERSHEY_SIMPLEX, 0.9, 0, 2)
+    assert (score(written).status, score(written).moca_cube) == ("ok", 1)
 
 
 def test_a_copy_that_fails_anyway_is_not_doubtful():

@@ -63,8 +63,8 @@ def of_the_reading(
         if mark.foreign and 100 * mark.length > measures.limits.added_line_pct:
             wording = "a line that touches the cube was taken for the form's or the examiner's"
             said = Doubt("foreign-line", wording, size=_SUSPECTED, place=complex(mark.points.mean()))
-            # It may be the person's own; and if it is not, it may have misled the reading of the rest.
-            rivals.append((said, () if flaws else (ADDED,)))
+            # It may be the person's own. A form's line may also have misled the reading of the rest.
+            rivals.append((said, () if flaws and mark.runs_past else (*found, ADDED)))
     if len(sure := [flaw for flaw in flaws if not _may_have_dropped_out(flaw, measures.cube)]) < len(flaws):
         said = Doubt(
             "dropped-out", "the pen is so fine that the scan may have lost part of a line", size=_SUSPECTED

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from cogdraw.core.doubt import Doubt
 from cogdraw.core.geometry import Box, Points
 from cogdraw.core.picture import Dot, Label, Line, Mark, Role
 from cogdraw.cube.reading.measures import Measures
@@ -26,8 +25,6 @@ _LABELS = {
     "facing": "faces the other way",
     "shapeless": "not a cube",
 }
-#: A doubt at least this likely is marked, if it has a place.
-_WORTH_MARKING = 0.15
 
 
 def _flagged(flaw: Flaw, cube: Box) -> Iterator[Mark]:
@@ -43,7 +40,7 @@ def _flagged(flaw: Flaw, cube: Box) -> Iterator[Mark]:
     yield Label(complex(at) - 0.05j * cube.side, _LABELS[code], "wrong")
 
 
-def marks(parts: Parts, measures: Measures, flaws: list[Flaw], doubts: list[Doubt]) -> tuple[Mark, ...]:
+def marks(parts: Parts, measures: Measures, flaws: list[Flaw]) -> tuple[Mark, ...]:
     found: list[Mark] = []
     if all(flaw.fault != SHAPELESS for flaw in flaws):
         for group, role in zip(measures.sets, _SET_ROLES, strict=True):
@@ -51,9 +48,6 @@ def marks(parts: Parts, measures: Measures, flaws: list[Flaw], doubts: list[Doub
         found.append(Dot(measures.cube.corners, "outline", 4))
     for flaw in flaws:
         found += _flagged(flaw, measures.cube.box)
-    found += [
-        Label(d.place, "?", "doubt") for d in doubts if d.place is not None and d.size >= _WORTH_MARKING
-    ]
     others = [
         ("printed model", parts.model),
         *(("other attempt", other.cube) for other in parts.other_attempts),

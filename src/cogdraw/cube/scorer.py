@@ -59,7 +59,7 @@ class CubeScorer(DrawingScorer[Parts | Cube, CubeResult, Tolerances]):
         scores = judge(self.test.scales, faults_of(flaws))
         unsure = doubts.of_the_reading(claim, measures, flaws, scores, calls)
         right = confidence_in([MOCA.column], unsure)
-        marks = overlay.marks(claim, measures, flaws, unsure)
+        marks = overlay.marks(claim, measures, flaws)
         row = replace(
             measured_row(claim, measures, flaws),
             every_score=scores,

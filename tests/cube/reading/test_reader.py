@@ -66,3 +66,11 @@ def test_lines_that_converge_are_measured():
 def test_a_box_that_is_empty_or_solid_is_no_cube(level):
     attempt = read_cube(np.full((200, 200), level, np.uint8), Box(50, 50, 150, 150))
     assert attempt is None or attempt.cube.misfit > 10
+
+
+def test_a_line_that_runs_on_past_the_cube_is_foreign():
+    lines = [SIDE_PX * line + MIDDLE for line in (*CORNERS[LINES], np.array([-2j, 2j]))]
+    (mark,) = read_cube(
+        255 - paper.inked(lines, 400, 400, 2.5), Box.around(np.concatenate(lines[:12]))
+    ).cube.marks
+    assert mark.runs_past

@@ -48,8 +48,13 @@ class Mark:
 
     points: Points
     length: float
-    #: Whether it lies outside the cube or runs on far past it, as an examiner's tick or a form's line does.
-    foreign: bool
+    #: Whether it lies outside the cube, as an examiner's tick does; and runs far past it, as a form's line does.
+    outside: bool
+    runs_past: bool
+
+    @property
+    def foreign(self) -> bool:
+        return self.outside or self.runs_past
 
 
 @dataclass(frozen=True)

@@ -100,7 +100,7 @@ def _marks(
             continue
         runs_past = np.abs(xy(mark - SIDE_PX * (0.5 + 0.5j))).max() > SIDE_PX / 2 - 2
         if (length := min(extent_px, 1.5 * len(mark)) / side_px) >= _SHORTEST_MARK:
-            yield Mark(view.frame.to_page(mark), length, bool(outside or runs_past))
+            yield Mark(view.frame.to_page(mark), length, bool(outside), bool(runs_past))
 
 
 def _waver_px(tracing: Tracing) -> float:
