@@ -142,6 +142,11 @@ def test_writing_beside_the_cube_is_ignored():
     assert (score(written).status, score(written).moca_cube) == ("ok", 1)
 
 
+def test_a_copy_that_touches_the_model_is_parted_from_it():
+    result = score(on_sheet(with_gap(0), away=0.6 + 1.3j))
+    assert (result.moca_cube, result.model_found, result.lines_added) == (1, 1, 0)
+
+
 def test_a_copy_that_fails_anyway_is_not_doubtful():
     result = score(alone([*with_gap(0.14), np.array([-0.55 - 0.05j, 0.2 + 0.55j])]))
     assert (result.status, result.moca_cube) == ("ok", 0)

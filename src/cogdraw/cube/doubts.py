@@ -98,6 +98,12 @@ def of_the_page(parts: Parts, measures: Measures, flaws: list[Flaw], ink: Ink) -
     yield from too_faint(ink, cube.box)
     if flaws and any(at_the_edge(ink, line.path, 2) for line in measures.found):
         yield CUT_OFF
+    if (
+        flaws
+        and parts.model is not None
+        and parts.model.box.shared_area(cube.box) > 0.05 * parts.model.box.area
+    ):
+        yield Doubt("closing-in", "the copy runs over the model, which may hide some of its lines")
     if looks_printed(cube, limits):
         yield Doubt("printed", "the cube looks machine-printed or ruled, so it may not be a copy")
     if cube.side_px < _SMALLEST_SIDE_PX:

@@ -10,12 +10,12 @@ from cogdraw.cube import doubts, overlay
 from cogdraw.cube.declaration import CUBE
 from cogdraw.cube.reading.measures import measure
 from cogdraw.cube.reading.parts import Cube, Parts
-from cogdraw.cube.reading.search import figures_on
 from cogdraw.cube.result import CubeResult
 from cogdraw.cube.roles import model_among, parts_of
 from cogdraw.cube.row import measured_row
 from cogdraw.cube.rubrics.faults import SHAPELESS, faults_of, find_flaws
 from cogdraw.cube.rubrics.moca import MOCA
+from cogdraw.cube.search import figures_on
 from cogdraw.cube.signs import signs
 from cogdraw.cube.tolerances import Tolerances
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
@@ -46,7 +46,7 @@ class CubeScorer(DrawingScorer[Parts | Cube, CubeResult, Tolerances]):
 
     def claim(self, page: Survey) -> list[Parts | Cube]:
         """A model with no copy is claimed too, so that it is not taken for a poor drawing."""
-        figures = list(figures_on(page))
+        figures = list(figures_on(page, self.tolerances))
         model = model_among(figures, self.tolerances)
         found = parts_of(figures, model, page.figures.lone, self.tolerances) or model
         return [] if found is None else [found]
