@@ -78,7 +78,7 @@ def _contents(folder):
     for path in folder.glob("*.cogdraw"):
         with open_study(path) as study:
             assert study.execute("PRAGMA integrity_check").fetchone()[0] == "ok"
-            contents[path] = drawings.drawing(study, 1), drawings.picture(study, 1, "page")
+            contents[path] = drawings.drawing(study, 1), drawings.picture(study, 1, "plain")
     return contents
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.reporting import Reporting
+from cogdraw.core.scale import Scale
 from cogdraw.core.scorer import Scorer
 from cogdraw.core.test import Task, Test
 from cogdraw.core.tolerances import read_tolerances
@@ -22,6 +23,7 @@ TESTS = {
     "trail": "cogdraw.trail.scorer:TrailScorer",
     "handwriting": "cogdraw.handwriting.scorer:HandwritingScorer",
 }
+_TOTALS: tuple[str, ...] = ()
 
 
 def _known(test: str) -> str:
@@ -40,6 +42,11 @@ def _scorer_type(test: str) -> type[Scorer]:
 
 def declared(test: str) -> Test:
     return _scorer_type(test).test
+
+
+def totals() -> tuple[Scale, ...]:
+    """The scales that add up a visit's points from several tests."""
+    return tuple(map(_resolved, _TOTALS))
 
 
 def tablet_tasks() -> dict[str, tuple[Test, Task]]:

@@ -14,8 +14,8 @@ from cogdraw.output.report import open_report
 from cogdraw.output.tables import details_table, open_table, scores_table
 from cogdraw.registry import declared, scorer_for
 from cogdraw.study.database import open_study
-from cogdraw.study.export import export_table
-from cogdraw.study.redcap import export_redcap
+from cogdraw.study.exports.redcap import export_redcap
+from cogdraw.study.exports.table import export_table
 from tests.cohort import cohorts
 
 STORED = Path(__file__).parents[1] / "stored"

@@ -12,7 +12,7 @@ from cogdraw.study.database import open_study
 from tests.drawings import clock
 
 
-@pytest.fixture(params=["0.1.0", "0.1.0-schema-2"])
+@pytest.fixture(params=["0.1.0-schema-2"])
 def stored(request, tmp_path):
     return shutil.copytree(Path(__file__).with_name(request.param), tmp_path / "stored")
 

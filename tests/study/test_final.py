@@ -24,7 +24,7 @@ def said(*ratings):
             scores("human", shulman=score),
             "",
             False,
-            "settles" in how,
+            ("shulman",) if "settles" in how else (),
             "then" if "withdrawn" in how else None,
         )
         for n, (rater, score, *how) in enumerate(ratings)
@@ -59,7 +59,7 @@ def test_the_final_score(status, ratings, expected):
 
 def test_a_total_follows_its_corrected_parts_and_waits_for_them_all():
     parts = {"moca_contour": 1, "moca_numbers": 1, "moca_hands": 1}
-    rating = Rating(1, "Ann", "", scores("human", moca_hands=0), "", False, False, None)
+    rating = Rating(1, "Ann", "", scores("human", moca_hands=0), "", False, (), None)
     assert final("moca_clock", scores(doubtful=["moca_hands"], **parts), [rating]) == (2, "human")
     assert final("moca_clock", scores(doubtful=parts, **parts), [rating]) == (None, "unreviewed")
 

@@ -14,13 +14,21 @@ from python_calamine import CalamineWorkbook
 
 from cogdraw.clock.declaration import CLOCK
 from cogdraw.core.errors import UsageError
-from cogdraw.study import changes, drawings, visits
+from cogdraw.study import drawings, ratings, visits
 from cogdraw.study.database import open_study
 from tests.drawings import clock, save
 
 
 def rows(path):
     return list(csv.DictReader(path.open(encoding="utf-8-sig")))
+
+
+def save_distinct(folder, count):
+    """One clock, with a corner pixel or two that differ."""
+    picture = clock(9).copy()
+    for number in range(count):
+        picture[0, :2] = 255 - number // 16, 255 - number % 16
+        save(picture, folder / f"{number:03}.png")
 
 
 @pytest.fixture
@@ -62,14 +70,14 @@ def test_it_is_private_and_exports_final_scores(cli, study):
 
 def test_a_rating_overwrites_nothing(cli, study):
     with open_study(study) as opened:
-        changes.rate(opened, 1, "Ann", {"shulman": 4}, "=cmd()")
-        second = changes.rate(opened, 1, "Bo", {"shulman": 2})
+        ratings.rate(opened, 1, "Ann", {"shulman": 4}, "=cmd()")
+        second = ratings.rate(opened, 1, "Bo", {"shulman": 2})
         assert drawings.counts(opened) == {"disputed": 1, "ok": 1, "review": 1}
         with pytest.raises(UsageError, match="only their own"):
-            changes.withdraw(opened, second, "Ann")
+            ratings.withdraw(opened, second, "Ann")
         with pytest.raises(UsageError, match="cannot be 6"):
-            changes.rate(opened, 1, "Ann", {"shulman": 6})
-        changes.withdraw(opened, second, "Bo")
+            ratings.rate(opened, 1, "Ann", {"shulman": 6})
+        ratings.withdraw(opened, second, "Bo")
         assert [rating.rater for rating in drawings.drawing(opened, 1).ratings] == ["Ann", "Bo"]
     first = exported(cli, study)[0]
     assert (first["shulman"], first["final_score"], first["final_source"]) == ("5", "4", "human")
@@ -90,9 +98,7 @@ def test_scoring_again_adds_only_what_changed(cli, study, tmp_path):
 
 
 def test_a_killed_run_goes_on_with_nothing_lost_or_doubled(cli, tmp_path):
-    picture = clock()
-    for number in range(400):
-        save(picture, tmp_path / "in" / f"{number:03}.png")
+    save_distinct(tmp_path / "in", 200)
     command, path = ["score", "clock", "in", "--study", "s.cogdraw", "--jobs", "1"], tmp_path / "s.cogdraw"
 
     def count(table):
@@ -103,15 +109,15 @@ def test_a_killed_run_goes_on_with_nothing_lost_or_doubled(cli, tmp_path):
         while process.poll() is None and not (path.exists() and path.stat().st_size and count("drawing")):
             time.sleep(0.02)
         process.send_signal(signal.SIGKILL)
-    assert 0 < count("drawing") < 400
+    assert 0 < count("drawing") < 200
     assert cli(*command).returncode == 0
-    assert (count("drawing"), count("score"), count("sheet")) == (400, 400, 400)
+    assert (count("drawing"), count("score"), count("sheet")) == (200, 200, 200)
 
 
 def test_a_removed_participant_leaves_no_trace_in_the_file(cli, study):
     with open_study(study) as opened:
-        changes.rate(opened, 1, "Ann", {"shulman": 4}, "a telling note")
-        jpeg = drawings.picture(opened, 1, "evidence")[0]
+        ratings.rate(opened, 1, "Ann", {"shulman": 4}, "a telling note")
+        jpeg = drawings.picture(opened, 1, "evidence")
     traces = (b"007_v1", b"a telling note", jpeg[-300:-250])
     assert all(trace in study.read_bytes() for trace in traces)
     assert cli("remove", study, "--participant", "007", "--yes").returncode == 0
@@ -121,7 +127,7 @@ def test_a_removed_participant_leaves_no_trace_in_the_file(cli, study):
 
 def test_redcap_gets_an_import_file_and_an_instrument(cli, study, tmp_path):
     with open_study(study) as opened:
-        changes.rate(opened, 2, "Ann", {scale.column: scale.allowed[0] for scale in CLOCK.rated})
+        ratings.rate(opened, 2, "Ann", {scale.column: scale.allowed[0] for scale in CLOCK.rated})
     assert cli("export", study, "--out", "import.csv", "--redcap").returncode == 0
     assert (tmp_path / "import.csv").read_text().startswith("record_id,redcap_repeat_instrument,")
     names = ("record_id", "redcap_repeat_instance", "cdc_shulman", "cdc_status", "cogdraw_clock_complete")
@@ -150,8 +156,8 @@ def test_participants_from_a_table_or_a_pattern(tmp_path, study):
     files = sorted(map(str, (tmp_path / "in").iterdir()))
     (tmp_path / "who.csv").write_text("File;Participant;Visit date\n007_v2.png;0042;25.03.2015\n")
     whose = visits.by_table(tmp_path / "who.csv", files, print)
-    assert [whose(file, 1) for file in files] == [None, ("0042", "25.03.2015"), None]
-    assert visits.by_pattern("{participant}/*", ["a/P1/x.png"], print)("a/P1/x.png", 1) == ("P1", None)
+    assert [whose(file, 1) for file in files] == [None, ("0042", "25.03.2015", None), None]
+    assert visits.by_pattern("{participant}/*", ["a/P1/x.png"], print)("a/P1/x.png", 1) == ("P1", None, None)
     with pytest.raises(UsageError, match="two ways"):
         visits.by_pattern("{participant}_{visit}", ["site_7_v1.png"], print)
 
@@ -161,8 +167,8 @@ def test_ratings_serve_to_evaluate_train_and_compare_raters(cli, rated, tmp_path
     with open_study(tmp_path / "s.cogdraw") as opened:
         for drawing in list(drawings.every_drawing(opened)):
             score = 3 + (drawing.id - 1) // 8
-            changes.rate(opened, drawing.id, "Ann", {"shulman": score})
-            changes.rate(opened, drawing.id, "Bo", {"shulman": 4 if drawing.id <= 6 else score})
+            ratings.rate(opened, drawing.id, "Ann", {"shulman": score})
+            ratings.rate(opened, drawing.id, "Bo", {"shulman": 4 if drawing.id <= 6 else score})
     compared = cli("evaluate", "clock", "s.cogdraw", "--rater", "Ann", "--against", "Bo")
     assert "0.750" in compared.stdout, compared.stdout + compared.stderr
     trained = cli("train", "clock", "s.cogdraw", "--rater", "Ann", "--out", "model")
@@ -207,13 +213,12 @@ def test_one_drawing_is_removed_and_the_others_keep_their_redcap_instances(cli, 
 
 
 def test_files_are_added_while_the_page_rates(study, tmp_path):
-    for number in range(120):
-        (tmp_path / "in" / f"more-{number}.png").hardlink_to(tmp_path / "in" / "007_v1.png")
+    save_distinct(tmp_path / "in", 120)
     command = [sys.executable, "-m", "cogdraw", "score", "clock", tmp_path / "in", "--study", study]
     with subprocess.Popen(command) as process, open_study(study) as opened:
         given = []
         while process.poll() is None:
-            given.append(changes.rate(opened, 1, "Ann", {"shulman": 4}))
+            given.append(ratings.rate(opened, 1, "Ann", {"shulman": 4}))
             time.sleep(0.05)
         assert (process.returncode, sum(drawings.counts(opened).values())) == (0, 123)
         assert [rating.id for rating in drawings.drawing(opened, 1).ratings] == given

@@ -148,7 +148,7 @@ def test_a_drawing_and_its_earlier_attempts_survive_a_palm_a_reload_and_a_droppe
         sheet.click("#again")
         sheet.click("[value=yes]")
         expect(sheet.locator("dialog")).to_be_hidden()
-        sheet.wait_for_function("() => !JSON.parse(Object.values(localStorage)[0]).clock.recording.x.length")
+        sheet.wait_for_function("() => !JSON.parse(Object.values(localStorage)[0]).x.length")
     draw(strokes[:5])
     sheet.touchscreen.tap(box["x"] + 5, box["y"] + 5)
     sheet.reload()

@@ -42,7 +42,7 @@ def test_an_upload_is_scored_once_and_kept_without_its_metadata(client, tmp_path
 
 def test_bad_uploads_name_the_cause(client, monkeypatch):
     assert "truncated" in upload(client, photo()[:2000]).json()["detail"]
-    assert "pentagons" in upload(client, photo(), test="cube").json()["detail"]
+    assert "pentagons" in upload(client, photo(), test="house").json()["detail"]
     assert upload(client, photo(), participant="=1+1").status_code == 422
     monkeypatch.setattr(guard, "MAX_UPLOAD_BYTES", 1000)
     assert upload(client, b"x" * 1001).status_code == 413
@@ -114,9 +114,9 @@ def test_a_tablet_can_hand_in_its_own_tasks_and_nothing_else(tmp_path):
         assert [hand_in("clock", LINE), hand_in("clock", LINE), hand_in("clock", LINE + b" ")] == [
             204,
             204,
-            409,
+            204,
         ]
-        assert len(staff.get("/api/participant", params={"name": "P-77"}).json()) == 1
+        assert len(staff.get("/api/participant", params={"name": "P-77"}).json()) == 2
         for stranger in (tablet, client(running.origin, token), client(running.tablet_origin, running.token)):
             assert {
                 stranger.get(path).status_code for path in ("/", "/api/drawings/1", "/api/export.csv")

@@ -33,6 +33,8 @@ class _Outputs:
     overwrite: bool = False
     #: What the run reads apart from the drawings.
     other_inputs: tuple[Path, ...] = ()
+    #: For the study: whether the user stated what was asked, such as the time.
+    asked_given: bool = False
 
     def __post_init__(self) -> None:
         files = [
@@ -90,18 +92,16 @@ def _results(
     elif to.participants:
         whose = visits.by_table(to.participants, files, terminal.say)
     study = stack.enter_context(database.open_study(to.study, create=True))
-    return adding.score_into(
-        study,
-        scorer,
+    run = adding.Run(
         files,
         whose,
-        cores,
-        terminal.say,
-        to.report is not None,
-        pages,
-        afresh=to.loops is not None,
         corrects=to.participants is not None,
+        asked_given=to.asked_given,
+        pages=pages,
+        pictures=to.report is not None,
+        afresh=to.loops is not None,
     )
+    return adding.score_into(study, scorer, [scorer.layout], run, cores, terminal.say)
 
 
 def _run(
@@ -161,16 +161,19 @@ def score(
     overwrite: options.Overwrite = False,
 ) -> None:
     """Score drawings, one row for each page."""
-    scorer = scoring_for(
-        test,
-        model,
-        scales=scales,
-        review_below=review_below,
-        method=method,
-        time=time,
-        tolerances=tolerances,
-        **options.of_pen(axes, time_unit, units_per_mm, rate, ages),
-    )
+    given = {
+        "scales": scales,
+        "review_below": review_below,
+        "method": method,
+        "time": time,
+        "tolerances": tolerances,
+    }
+    given |= options.of_pen(axes, time_unit, units_per_mm, rate, ages)
+    scorer = scoring_for(test, model, **given)
+    if study is not None:
+        from cogdraw.cli.study import with_its_settings
+
+        scorer = with_its_settings(study, scorer, model, given)
     paths = [*(paths or []), *([str(scorer.test.examples)] if examples else [])]
     if not paths:
         raise UsageError("name the files or folders to score, or try --examples")
@@ -186,6 +189,7 @@ def score(
             pattern,
             overwrite,
             tuple(filter(None, (ages, tolerances))),
+            time is not None,
         ),
         batch.Cores(jobs, scheduler, timeout),
         page or (),

@@ -3,16 +3,29 @@
 import threading
 from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from typer import Argument, Option
 
+from cogdraw.api import scoring_for
 from cogdraw.cli import options
 from cogdraw.core.errors import UsageError
+from cogdraw.core.scorer import Scoring
 from cogdraw.output.terminal import say
 
 Study = Annotated[Path, Argument(metavar="STUDY", help="The study file.")]
+
+
+def with_its_settings(study: Path, scoring: Scoring, model: Path | None, given: dict[str, Any]) -> Scoring:
+    """The scorer of a run that adds to a study, with the study's own settings for those that were not given."""
+    from cogdraw.study import settings
+    from cogdraw.study.database import open_study
+
+    if not study.is_file() or not study.stat().st_size:
+        return scoring
+    with open_study(study) as opened:
+        return scoring_for(scoring.test.name, model, **settings.options_for(opened, scoring.test.name, given))
 
 
 def serve(
@@ -69,10 +82,10 @@ def export(
 ) -> None:
     """Write a study's drawings with their final scores."""
     from cogdraw.study.database import open_study
-    from cogdraw.study.export import export_table
-    from cogdraw.study.redcap import export_redcap
+    from cogdraw.study.exports.redcap import export_redcap
+    from cogdraw.study.exports.table import export_table
 
-    with open_study(study) as opened:
+    with open_study(study, reading=True) as opened:
         if not redcap:
             say(f"Wrote {export_table(opened, study, out, test, overwrite):,} rows to {out}")
             return

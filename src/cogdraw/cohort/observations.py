@@ -20,7 +20,7 @@ from cogdraw.core.geometry import Floats, Indices
 from cogdraw.registry import TESTS
 from cogdraw.study.database import open_study
 from cogdraw.study.drawings import every_drawing
-from cogdraw.study.export import cells_of
+from cogdraw.study.exports.table import cells_of
 from cogdraw.tables import cells
 from cogdraw.tables.table import Row, Table, column_key, read_table, table_bytes
 
@@ -59,7 +59,7 @@ def _as_table(path: Path, records: Iterable[Mapping[str, object]]) -> Table:
 def read_scores(path: Path) -> Table:
     """A score table in any of its formats, an export, or a study."""
     if is_database(path):
-        with open_study(path) as study:
+        with open_study(path, reading=True) as study:
             return _as_table(path, map(cells_of, every_drawing(study)))
     if path.suffix.lower() != ".jsonl":
         return read_table(path, ["file"])

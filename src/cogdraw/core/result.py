@@ -30,9 +30,13 @@ class EncodedSheet:
 
     kind: str
     data: bytes
-    file_px_per_px: float | None
-    mm_per_px: float | None
-    plain: bytes | None
+    file_px_per_px: float | None = None
+    mm_per_px: float | None = None
+    photo: bool = False
+    colour: bytes | None = None
+    #: A digest of its pixels, which no change to a file's metadata alters.
+    pixels: str | None = None
+    plain: bytes | None = None
 
 
 def cell(value: Cell | tuple[int | str, ...]) -> Cell:

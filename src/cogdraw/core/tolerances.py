@@ -30,16 +30,28 @@ def read_tolerances(path: str | os.PathLike[str], example: str) -> dict[str, dic
 
 
 @dataclass(frozen=True)
+class StoredTolerances:
+    """One test's changes, which a study has kept. They stand in for the file that they came from."""
+
+    changes: dict[str, object]
+
+    def __str__(self) -> str:
+        return "the study's tolerances"
+
+
+@dataclass(frozen=True)
 class SiteTolerances:
     """A test's tolerances are the fields of a subclass, with cogdraw's own values as their defaults."""
 
     @classmethod
-    def of(cls, test: str, path: str | os.PathLike[str] | None) -> Self:
+    def of(cls, test: str, path: str | os.PathLike[str] | StoredTolerances | None) -> Self:
         """The defaults, changed by the test's table in a TOML file."""
         defaults = cls()
         if path is None:
             return defaults
-        changes = read_tolerances(path, test).get(test)
+        changes = (
+            path.changes if isinstance(path, StoredTolerances) else read_tolerances(path, test).get(test)
+        )
         if changes is None:
             raise UsageError(f"{path} must list its tolerances under a line that says [{test}]")
         known = [field.name for field in fields(defaults)]

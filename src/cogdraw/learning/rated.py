@@ -31,12 +31,12 @@ def from_study(
     if scale is None:
         raise UsageError(f"a study has no ratings called {label}. Choose from: {', '.join(scales)}")
     items, raters, sighted, otherwise = [], set(), 0, 0
-    with open_study(path) as study:
+    with open_study(path, reading=True) as study:
         for drawing in every_drawing(study, test):
             raters |= {rating.rater for rating in drawing.ratings}
             score = _human(drawing, scorer, scale, rater)
             second = None if against is None else _human(drawing, scorer, scale, against)
-            if score is None or (against is not None and second is None):
+            if drawing.replaced_by or score is None or (against is not None and second is None):
                 continue
             if any(
                 drawing.fields.get(option.column, option.default) != value for option, value in asked.items()
@@ -44,11 +44,11 @@ def from_study(
                 otherwise += 1
                 continue
             sighted += any(not rating.blind for rating in drawing.ratings)
-            stored = StoredSheet(path, drawing.id, f"{drawing.content}:{drawing.page}")
+            stored = StoredSheet(path, drawing.page_id, f"{drawing.content}:{drawing.page}", drawing.box)
             item = Item(
                 drawing.file, drawing.page, score, drawing.participant, stored=stored, second_label=second
             )
-            condition = drawing.fields.get("condition")
+            condition = drawing.columns.get("condition")
             items.append(replace(item, condition=str(condition)) if condition else item)
     options = " ".join(f"--{option.name} {value}" for option, value in asked.items())
     if not items:

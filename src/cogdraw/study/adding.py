@@ -1,120 +1,123 @@
 """Score files into a study. Run again after a kill, it goes on where it stopped, with nothing doubled."""
 
-import io
 import time
-from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path
 
-from PIL import Image
-
 from cogdraw import batch
-from cogdraw.core.content import digest_of
-from cogdraw.core.picture import Illustration
 from cogdraw.core.result import Result
-from cogdraw.core.scorer import Scoring
+from cogdraw.core.scorer import Layout, Say, Scoring
 from cogdraw.output.tables import encodable
-from cogdraw.study import changes, drawings, owners
-from cogdraw.study.database import Study, changing
-from cogdraw.study.identity import Identity, before_moving, find, follow_move, note_current
-from cogdraw.study.removal import was_removed
+from cogdraw.study import questions, settings
+from cogdraw.study.intake import Intake, Notice
+from cogdraw.study.names import Owner
+from cogdraw.study.origins import Arrival
 from cogdraw.study.sheets import Encoding
+from cogdraw.study.sql import Study, changing, column
 from cogdraw.study.visits import Visits
 
 #: Results are saved this often, in short transactions, so that the page is never kept waiting.
 _SAVE_EVERY_S, _SAVE_EVERY = 0.5, 40
-_NOTICES = {
-    "removed": "Pages that were removed from the study, and not added again",
-    "corrected": "Pages moved to another participant or visit",
-    "disagrees": "Pages that keep the participant and visit that they have in the study",
-    "shared": "Identical files under different participants",
+_NOTICES: dict[Notice, str] = {
+    "withdrawn": "Pages of withdrawn participants, left out of every output",
+    "removed": "Pages whose drawing was removed from the study, and not added again",
+    "copy": "Pages that the study already has under another name",
+    "saved-again": "Pages that were saved again, and keep their ratings and owner",
+    "rescan": "Pages that replace an earlier scan",
+    "moved": "Pages moved to another participant or visit",
+    "kept": "Pages that keep the participant and visit that they have in the study",
+    "own-settings": "Pages that keep their score, which was made with options that this run was not given",
+    "changed": "Pages whose final scores changed when they were scored again",
 }
 
 
-class _StoredPicture(Illustration):
-    def __init__(self, jpeg: bytes) -> None:
-        self._jpeg = jpeg
+@dataclass(frozen=True)
+class Run:
+    """The files of a batch, and what the user said of them."""
 
-    def image(self) -> Image.Image:
-        return Image.open(io.BytesIO(self.jpeg))
+    files: Sequence[str]
+    whose: Visits | None = None
+    #: Whether `whose` replaces the participants and visits that the study has, as it does for a renamed file.
+    corrects: bool = False
+    #: Whether the user stated what was asked, such as the time.
+    asked_given: bool = False
+    pages: Collection[int] = ()
+    #: Whether results need their pictures, and whether they must be scored even if the study has them.
+    pictures: bool = False
+    afresh: bool = False
 
-    @property
-    def wide(self) -> bool:
-        return self.image().width > 1.4 * self.image().height
+
+def _in_turns(results: Iterable[Result]) -> Iterator[list[list[Result]]]:
+    """A few pages at a time, each with all its results."""
+    pages: list[list[Result]] = []
+    since = time.monotonic()
+    for _, of_page in groupby(results, key=lambda result: (result.file, result.page)):
+        pages.append(list(of_page))
+        if len(pages) >= _SAVE_EVERY or time.monotonic() - since > _SAVE_EVERY_S:
+            yield pages
+            pages, since = [], time.monotonic()
+    yield pages
+
+
+def _follow_what_was_asked(study: Study, layout: Layout, say: Say) -> None:
+    """If the run asked for another time, say, that becomes the study's own once all its pages have it."""
+    test, own = layout.test, settings.of_test(study, layout.test)
+    change = "; ".join(settings.differences(test, own, layout.settings).values())
+    if not change:
+        return
+    asked = column(study, "SELECT DISTINCT asked FROM search WHERE test = ?", [test])
+    if asked == [settings.asked_in(test, layout.settings)]:
+        with changing(study):
+            settings.store(study, test, layout.settings)
+            settings.note_change(study, f"Changed the {test} test's {change}")
+        say(f"Changed the study's {test} {change}, which all its drawings now have.")
+    elif asked:
+        say(
+            f"For these files only, changed the {test} {change}. `cogdraw settings` changes it for the study."
+        )
 
 
 def score_into(
-    study: Study,
-    scorer: Scoring,
-    files: Sequence[str],
-    visits: Visits | None,
-    cores: batch.Cores,
-    say: Callable[[str], object],
-    pictures: bool,
-    pages: Collection[int] = (),
-    afresh: bool = False,
-    corrects: bool = False,
+    study: Study, scoring: Scoring, layouts: Sequence[Layout], run: Run, cores: batch.Cores, say: Say
 ) -> Iterator[Result]:
-    """Every page's result, in order. One that the study already has comes from there, unless `afresh`.
+    """Every page's results, in order, each once it is stored. Those that the study already has come from there.
 
-    With `corrects`, `visits` replaces the participants and visits that the study has, as it does for a renamed file.
+    `scoring` may give results of several tests, and `layouts` has each of those tests'.
     """
-    layout = scorer.layout
-    content = lru_cache(4096)(digest_of)
+    intake = Intake(study, layouts, asked_given=run.asked_given, whose=run.whose, corrects=run.corrects)
+    resolved = lru_cache(4096)(lambda file: encodable(str(Path(file).resolve())))
 
-    def identity(file: str, page: int) -> Identity:
-        return Identity(layout.test, encodable(str(Path(file).resolve())), page, content(file))
+    def arrival(file: str, page: int) -> Arrival:
+        said = (run.whose and run.whose(file, page)) or Owner()
+        return Arrival(resolved(file), encodable(file), page, intake.digest_of(file), said)
 
-    def stored(file: str, page: int) -> tuple[Result, ...]:
-        known = find(study, before_moving(study, identity(file, page), content))
-        if known is None or not changes.is_current(known, layout):
-            return ()
-        evidence = drawings.picture(study, known.id, "evidence") if pictures else None
-        scales = {scale.column for scale in scorer.test.scales}
-        result = scorer.test.result_type(
-            file=file,
-            page=page,
-            every_score=known.scores,
-            unreported=tuple(scales - known.fields.keys()),
-            doubts=known.doubts,
-            picture=_StoredPicture(evidence[0]) if evidence else None,
-            **{name: value for name, value in known.fields.items() if name not in scales},
-        )
-        return (result,)
+    def known(file: str, page: int) -> tuple[Result, ...]:
+        return intake.known_results(arrival(file, page), file, run.pictures)
 
-    def owner(file: str, page: int) -> owners.Owner:
-        return (visits and visits(file, page)) or (None, None)
-
-    def add(result: Result) -> str:
-        key, said = identity(result.file, result.page), owner(result.file, result.page)
-        earlier = follow_move(study, key, encodable(result.file), content)
-        if was_removed(study, key, said[0]) and find(study, key) is None:
-            return "removed"
-        number = changes.add_score(study, key, result, layout)
-        renamed = earlier != key.path and owner(earlier, result.page) != said
-        outcome = owners.complete(study, number, said, corrects or renamed)
-        note_current(study, number)
-        return outcome
-
-    def save() -> None:
+    with changing(study):  # A study that cannot be written is refused before the work.
+        settings.put(study, "identity", settings.get(study, "identity"))
+    counts: Counter[Notice] = Counter()
+    examples: dict[Notice, str] = {}
+    results = batch.run(
+        Encoding(scoring), run.files, cores, True, None if run.afresh else known, run.pages, say
+    )
+    for pages in _in_turns(results):
         with changing(study):
-            for result in unsaved:
-                outcomes[add(result)].append(result.file)
-        unsaved.clear()
-
-    unsaved: list[Result] = []
-    outcomes: dict[str, list[str]] = defaultdict(list)
-    save()  # Nothing yet, but a study that cannot be written is refused before the work.
-    saved_at = time.monotonic()
-    for result in batch.run(Encoding(scorer), files, cores, True, None if afresh else stored, pages, say):
-        unsaved.append(result)
-        if len(unsaved) >= _SAVE_EVERY or time.monotonic() - saved_at > _SAVE_EVERY_S:
-            save()
-            saved_at = time.monotonic()
-        yield result
-    save()
-    outcomes["shared"] = [" and ".join(names) for names in owners.under_several_people(study)]
-    for outcome, notice in _NOTICES.items():
-        if found := outcomes[outcome]:
-            say(f"{notice}: {len(found):,}, such as {found[0]}")
+            taken = [intake.add(arrival(page[0].file, page[0].page), page) for page in pages]
+        for page, one in zip(pages, taken, strict=True):
+            counts.update(one.notices)
+            examples = dict.fromkeys(one.notices, page[0].file) | examples
+            yield from (
+                replace(r, participant=one.owner.participant, visit=one.owner.visit) for r in one.results
+            )
+    for notice, text in _NOTICES.items():
+        if counts[notice]:
+            say(f"{text}: {counts[notice]:,}, such as {examples[notice]}")
+    for layout in layouts:
+        _follow_what_was_asked(study, layout, say)
+    for sentence in questions.summary(study):
+        say(sentence)

@@ -7,7 +7,7 @@ from typing import Literal
 from cogdraw.core.scale import Scale, Score, total
 from cogdraw.core.test import Test
 
-State = Literal["ok", "review", "rated", "disputed", "error"]
+State = Literal["ok", "review", "rated", "disputed", "error", "absent", "replaced"]
 
 
 @dataclass(frozen=True)
@@ -18,9 +18,9 @@ class Rating:
     #: By column, the scales that were rated. No points says that there is nothing to score on that scale.
     scores: dict[str, Score]
     note: str
-    #: Whether the machine's score was hidden, and whether this settles a disagreement.
+    #: Whether the machine's score was hidden, and the scales on which this settles a disagreement.
     blind: bool
-    settles: bool
+    settles: tuple[str, ...]
     withdrawn_at: str | None
 
 
@@ -45,9 +45,11 @@ def by_people(scale: Scale, ratings: Sequence[Rating]) -> Score | None:
     if len(set(points)) <= 1:
         return said[0].scores[scale.column] if said else None
     # A settlement covers what was said before it. Someone who disagrees later opens the question again.
-    last = max((index for index, rating in enumerate(said) if rating.settles), default=None)
-    if last is not None and len(set(points[last:])) == 1:
-        return Score(scale, points[last], source="settled")
+    settlements = [r for r in ratings if r.withdrawn_at is None and scale.column in r.settles]
+    if settlements:
+        settled = settlements[-1].scores[scale.column].points
+        if all(r.scores[scale.column].points == settled for r in said if r.id > settlements[-1].id):
+            return Score(scale, settled, source="settled")
     return Score(scale, None, source="disputed")
 
 
@@ -67,11 +69,12 @@ def finals(test: Test, suggested: Mapping[str, Score], ratings: Sequence[Rating]
 
 
 def state_of(found: Mapping[str, Score]) -> State:
+    """A drawing waits for as long as any of its scales does."""
     sources = {final.source for final in found.values()}
     if "disputed" in sources:
         return "disputed"
-    if sources & {"human", "settled"}:
-        return "rated"
     if "unreviewed" in sources:
         return "review"
+    if sources & {"human", "settled"}:
+        return "rated"
     return "error" if "error" in sources else "ok"

@@ -1,13 +1,13 @@
 """A result's scores and doubts, as a study stores them."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import asdict
 from typing import Any, TypeVar
 
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.fault import Fault
 from cogdraw.core.remark import Remark
-from cogdraw.core.result import Result
 from cogdraw.core.scale import Score
 from cogdraw.core.test import Test
 
@@ -19,35 +19,33 @@ def _plain(remark: Remark) -> dict[str, Any]:
     return asdict(remark) | {"place": place}
 
 
-def _remark(kind: type[_Remark], stored: dict[str, Any] | str) -> _Remark:
-    if isinstance(stored, str):  # Version 0.1.0 kept only the sentence.
-        return kind("unspecified", "{what}", stored)
+def _remark(kind: type[_Remark], stored: dict[str, Any]) -> _Remark:
     stored["place"], stored["scales"] = stored["place"] and complex(*stored["place"]), tuple(stored["scales"])
     return kind(**stored)
 
 
-def encoded(result: Result) -> str:
-    scores = [
-        [s.scale.column, s.points, s.out_of, list(map(_plain, s.faults)), s.confidence, s.doubtful]
-        for s in result.scores
+def encoded(scores: Iterable[Score], doubts: Iterable[Doubt]) -> str:
+    listed = [
+        [s.scale.column, s.points, list(map(_plain, s.faults)), s.confidence, s.doubtful] for s in scores
     ]
-    return json.dumps({"scores": scores, "doubts": list(map(_plain, result.doubts))}, default=float)
+    return json.dumps({"scores": listed, "doubts": list(map(_plain, doubts))}, default=float)
 
 
 def decoded(text: str, test: Test) -> tuple[tuple[Score, ...], tuple[Doubt, ...]]:
     stored = json.loads(text)
-    doubts = tuple(_remark(Doubt, doubt) for doubt in stored["doubts"])
-    # Version 0.1.0 named a scale by its title, and any doubt was about every scale.
-    scales = {name: scale for scale in test.scales for name in (scale.column, scale.title)}
-    whole_row = (doubts[0].size if doubts else 1.0, bool(doubts))
     scores = tuple(
         Score(
-            scales[name],
+            test.scale(name),
             points,
-            tuple(_remark(Fault, fault) for fault in faults),
+            tuple(_remark(Fault, f) for f in faults),
             "machine",
-            *(sure or whole_row),
+            confidence,
+            bool(doubtful),
         )
-        for name, points, _, faults, *sure in stored["scores"]
+        for name, points, faults, confidence, doubtful in stored["scores"]
     )
-    return scores, doubts
+    return scores, tuple(_remark(Doubt, doubt) for doubt in stored["doubts"])
+
+
+def decoded_fields(text: str) -> dict[str, Any]:
+    return {name: tuple(one) if isinstance(one, list) else one for name, one in json.loads(text).items()}

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.inputs import load
-from cogdraw.study.owners import Owner, clean_name
+from cogdraw.study.names import Owner, clean_owner
 from cogdraw.tables.join import rows_for
 from cogdraw.tables.table import read_table
 
@@ -15,9 +15,13 @@ from cogdraw.tables.table import read_table
 Visits = Callable[[str, int], Owner | None]
 
 
-def _checked(participant: str | None, visit: str | None, where: str) -> Owner:
+class NoFit(UsageError):
+    """No file's name fits the pattern."""
+
+
+def _checked(where: str, participant: str | None, visit: str | None, date: str | None = None) -> Owner:
     try:
-        return clean_name(participant, "participant"), clean_name(visit, "visit")
+        return clean_owner(participant, visit or date, date if visit else None)
     except UsageError as error:
         raise UsageError(f"{where}: {error}") from None
 
@@ -54,7 +58,7 @@ def by_pattern(pattern: str, files: Sequence[str], say: Callable[[str], object])
     def owner(file: str, page: int) -> Owner | None:
         """Also asked of the names that files had before they were moved."""
         match = matches(file)[0]
-        return match and _checked(match["participant"], match.groupdict().get("visit"), file)
+        return match and _checked(file, match["participant"], match.groupdict().get("visit"))
 
     for file in files:
         most, least = matches(file)
@@ -65,7 +69,7 @@ def by_pattern(pattern: str, files: Sequence[str], say: Callable[[str], object])
             )
     nobodys = [file for file in files if owner(file, 1) is None]
     if len(nobodys) == len(files):
-        raise UsageError(f"no file's name fits --pattern {pattern!r}; one is {files[0]}")
+        raise NoFit(f"no file's name fits --pattern {pattern!r}; one is {files[0]}")
     if nobodys:
         say(f"Files that do not fit --pattern: {len(nobodys):,}, such as {nobodys[0]}")
     return owner
@@ -79,7 +83,7 @@ def _pages(file: str) -> int:
 
 
 def by_table(path: Path, files: Sequence[str], say: Callable[[str], object]) -> Visits:
-    """It has `file` and `participant`, and may have `page`, and `visit` or `visit_date`. A row with no page is for them all."""
+    """It has `file` and `participant`, and may have `page`, `visit` and `visit_date`. A row with no page is for them all."""
     table = read_table(path, ["file", "participant"])
     # In full, so that a row's folders are checked even against a file that was named without any.
     pages = [(os.path.abspath(file), page) for file in files for page in range(1, _pages(file) + 1)]  # noqa: PTH100
@@ -88,13 +92,14 @@ def by_table(path: Path, files: Sequence[str], say: Callable[[str], object]) -> 
         raise UsageError(f"no row of {path} names any of the files; one is {files[0]}")
     found = {
         key: _checked(
-            row.cells["participant"],
-            row.cells.get("visit") or row.cells.get("visit_date"),
             f"{path}, row {row.number}",
+            row.cells["participant"],
+            row.cells.get("visit"),
+            row.cells.get("visit_date"),
         )
         for key, row in rows.items()
     }
-    if nobodys := [key for key in pages if not found.get(key, [None])[0]]:
+    if nobodys := [key for key in pages if not found.get(key, Owner()).participant]:
         say(
             f"Pages with no participant in the table: {len(nobodys):,}, such as {nobodys[0][0]}, page {nobodys[0][1]}"
         )

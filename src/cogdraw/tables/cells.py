@@ -12,7 +12,7 @@ from cogdraw.tables.table import Row, Table
 DateOrder = Literal["dmy", "mdy"]
 #: What people and programs write for a value that they do not have.
 _BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "?", "."})
-_NUMERIC_DATE = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?:[ ,T]+\d\d?:\d\d.*)?")
+NUMERIC_DATE = re.compile(r"(\d{1,2})([./-]) ?(\d{1,2})\2 ?(\d{4}|\d{2})(?:[ ,T]+\d\d?:\d\d.*)?")
 _YEAR_FIRST = re.compile(r"(\d{4})([./-]?)(\d{1,2})\2(\d{1,2})(?:[ T]\d\d?:\d\d.*)?")
 _WITH_MONTH_NAMES = ("%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y")
 #: Excel counts days from here, and shows the count if a cell loses its format.
@@ -77,10 +77,10 @@ def _order(table: Table, column: str, matches: Sequence[tuple[Row, re.Match[str]
     return "mdy" if month_first else "dmy"
 
 
-def _date(text: str, order: DateOrder) -> date:
+def parse_date(text: str, order: DateOrder) -> date:
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return _EXCEL_EPOCH + timedelta(int(float(text)))
-    if match := _NUMERIC_DATE.fullmatch(text):
+    if match := NUMERIC_DATE.fullmatch(text):
         day, month = (match[1], match[3]) if order == "dmy" else (match[3], match[1])
         return datetime.strptime(
             f"{day} {month} {match[4]}", "%d %m %Y" if len(match[4]) == 4 else "%d %m %y"
@@ -98,12 +98,12 @@ def _date(text: str, order: DateOrder) -> date:
 
 def dates(table: Table, column: str, order: DateOrder | None) -> list[date | None]:
     """The order of day and month is one for the whole column, so a single 25 settles it."""
-    matches = [(row, match) for row in table.rows if (match := _NUMERIC_DATE.fullmatch(row.cells[column]))]
+    matches = [(row, match) for row in table.rows if (match := NUMERIC_DATE.fullmatch(row.cells[column]))]
     order = order or _order(table, column, matches)
     found = []
     for row in table.rows:
         try:
-            found.append(None if is_blank(row.cells[column]) else _date(row.cells[column], order))
+            found.append(None if is_blank(row.cells[column]) else parse_date(row.cells[column], order))
         except ValueError:
             raise UsageError(
                 f"{_where(table, row, column)} is not a date. Write it like 2015-03-25"

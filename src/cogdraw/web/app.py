@@ -10,7 +10,8 @@ from starlette.types import ASGIApp
 
 from cogdraw.core.errors import CogdrawError, OutputError
 from cogdraw.version import __version__
-from cogdraw.web import api
+from cogdraw.web.api import drawings, people, review, sittings
+from cogdraw.web.api.study import study_routes
 from cogdraw.web.guard import Access, Guard
 from cogdraw.web.tablet import STATIC, tablet_routes
 
@@ -22,7 +23,7 @@ def _explained(request: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": str(error)}, 503 if isinstance(error, OutputError) else 422)
 
 
-def _for_drawing(study: Path, scorers: api.Scorers, openapi_url: str | None) -> FastAPI:
+def _for_drawing(study: Path, openapi_url: str | None) -> FastAPI:
     for suffix, media_type in _MEDIA_TYPES.items():
         mimetypes.add_type(media_type, suffix)
     # FastAPI's own documentation pages load their scripts from the internet.
@@ -30,22 +31,27 @@ def _for_drawing(study: Path, scorers: api.Scorers, openapi_url: str | None) -> 
         title="cogdraw", version=__version__, openapi_url=openapi_url, docs_url=None, redoc_url=None
     )
     app.add_exception_handler(CogdrawError, _explained)
-    app.include_router(tablet_routes(study, scorers))
+    app.include_router(tablet_routes(study))
     app.mount("/static", StaticFiles(directory=STATIC))
     return app
 
 
-def tablet_app(study: Path, scorers: api.Scorers, origin: str) -> ASGIApp:
+def tablet_app(study: Path, origin: str) -> ASGIApp:
     """It has no route to the study's contents, whatever token is shown."""
-    return Guard(_for_drawing(study, scorers, None), Access((origin,), None))
+    return Guard(_for_drawing(study, None), Access((origin,), None))
 
 
-def page_app(study: Path, scorers: api.Scorers, access: Access, tablet_origin: str | None) -> ASGIApp:
-    app = _for_drawing(study, scorers, "/api/openapi.json")
+def page_app(study: Path, access: Access, tablet_origin: str | None) -> ASGIApp:
+    app = _for_drawing(study, "/api/openapi.json")
     for router in (
-        api.drawing_routes(study, scorers),
-        api.review_routes(study),
-        api.study_routes(study, scorers, tablet_origin),
+        drawings.adding_routes(study),
+        drawings.drawing_routes(study),
+        drawings.page_routes(study),
+        review.review_routes(study),
+        review.question_routes(study),
+        people.people_routes(study),
+        sittings.sitting_routes(study, tablet_origin),
+        study_routes(study),
     ):
         app.include_router(router, prefix="/api")
 

@@ -9,7 +9,6 @@ import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
 
 import uvicorn
@@ -17,14 +16,14 @@ from starlette.types import ASGIApp
 
 from cogdraw import registry
 from cogdraw.core.errors import UsageError
-from cogdraw.core.scorer import Scoring
-from cogdraw.core.tolerances import read_tolerances
 from cogdraw.inputs import load
 from cogdraw.output.scratch import scratch_folder
+from cogdraw.study import settings
 from cogdraw.study.database import open_study
-from cogdraw.web.api import Scorers
+from cogdraw.study.sql import changing
 from cogdraw.web.app import page_app, tablet_app
 from cogdraw.web.guard import Access
+from cogdraw.web.scorers import scorer_of
 
 
 @dataclass(frozen=True)
@@ -48,23 +47,19 @@ class Running:
         return f"{self.origin}/?token={self.token}"
 
 
-def _scorers(tolerances: Path | None) -> Scorers:
-    """A file of tolerances need not name every test."""
-    named = {} if tolerances is None else read_tolerances(tolerances, next(iter(registry.TESTS)))
+def _prepare(path: Path, tolerances: Path | None) -> None:
+    """A file of tolerances need not name every test, and may not change those of a test that has pages."""
+    named = registry.tests_named_in(tolerances)
     for test in named:
         registry.scorer_for(test, tolerances=tolerances)
-
-    @lru_cache(64)
-    def scorer(test: str, time: str | None) -> Scoring:
-        return registry.scorer_for(
-            test,
-            time=time if "time" in registry.declared(test).options else None,
-            tolerances=tolerances if test in named else None,
-        )
-
-    for test in registry.TESTS:  # So that the first upload is as quick as the rest.
-        scorer(test, None).results(load.read_page(min(registry.declared(test).examples.iterdir()), 1))
-    return scorer
+    with open_study(path, create=True) as study:
+        for test in named:
+            settings.options_for(study, test, {"tolerances": tolerances})
+            with changing(study):
+                settings.store(study, test, settings.with_options(study, test, {"tolerances": tolerances}))
+        scorers = [scorer_of(study, test, {}) for test in settings.of_tests(study) or registry.TESTS]
+    for scorer in scorers:  # So that the first upload is as quick as the rest.
+        scorer.results(load.read_page(min(scorer.test.examples.iterdir()), 1))
 
 
 def _listening(host: str, port: int) -> socket.socket:
@@ -115,19 +110,16 @@ def serve(
     """Serve in the background for as long as the block lasts. Port 0 is any free one."""
     if tablets is not None and tablets.host in ("", "0.0.0.0", "::"):
         raise UsageError("--tablet takes the one name or address at which tablets reach this computer")
-    scorers, token, tablet_origin = _scorers(tolerances), secrets.token_urlsafe(32), None
-    with open_study(study, create=True):
-        pass
+    token, tablet_origin = secrets.token_urlsafe(32), None
+    _prepare(study, tolerances)
     with ExitStack() as stack:
         if tablets is not None:
             listener = stack.enter_context(_listening(tablets.host, tablets.port))
             tablet_origin = f"https://{tablets.host.lower()}:{listener.getsockname()[1]}".removesuffix(":443")
-            stack.enter_context(_serving(tablet_app(study, scorers, tablet_origin), listener, tablets))
+            stack.enter_context(_serving(tablet_app(study, tablet_origin), listener, tablets))
         listener = stack.enter_context(_listening("127.0.0.1", port))
         origins = tuple(f"http://{host}:{listener.getsockname()[1]}" for host in ("127.0.0.1", "localhost"))
-        stack.enter_context(
-            _serving(page_app(study, scorers, Access(origins, token), tablet_origin), listener, None)
-        )
+        stack.enter_context(_serving(page_app(study, Access(origins, token), tablet_origin), listener, None))
         yield Running(origins[0], token, tablet_origin)
 
 

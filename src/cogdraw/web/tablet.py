@@ -1,6 +1,5 @@
 """All that a tablet can do: learn its tasks and hand in their drawings. It is told no score and no name."""
 
-import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,16 +10,25 @@ from pydantic import BaseModel
 from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Points, xy
 from cogdraw.pen.formats import load as pen
-from cogdraw.study import invitations
-from cogdraw.study.database import Study, open_study
-from cogdraw.web.api import Scorers, Upload
+from cogdraw.registry import tablet_tasks
+from cogdraw.study import invitations, uploads
+from cogdraw.study.database import open_study
+from cogdraw.study.invitations import Sitting
+from cogdraw.study.sql import Study, changing
 from cogdraw.web.guard import bearer
-from cogdraw.web.intake import take_in
+from cogdraw.web.scorers import scorer_of
+from cogdraw.web.shapes import Content
 
 STATIC = Path(__file__).with_name("static")
+#: For one task, from all the devices that opened its link.
+_MOST_DRAWINGS = 5
 
 
 class Task(BaseModel):
+    #: Under which its drawing is handed in.
+    key: str
+    #: Names its draft on a device, whichever of the visit's links was opened.
+    draft: str
     test: str
     instruction: str
     #: Outlines to show on the sheet, which is 1000 units square.
@@ -34,14 +42,45 @@ def _lines(lines: Sequence[Points]) -> list[list[tuple[float, float]]]:
     return [xy(line).round(2).tolist() for line in lines]
 
 
-def _invited(study: Study, request: Request) -> invitations.Invitation:
-    invited = invitations.invitation(study, bearer(request) or "")
-    if invited is None:
-        raise HTTPException(401, "this link is not valid, or has expired")
-    return invited
+def _sitting(study: Study, request: Request) -> Sitting:
+    sitting = invitations.sitting_of(study, bearer(request) or "")
+    if sitting is None:
+        raise HTTPException(401, "this link is not valid")
+    return sitting
 
 
-def tablet_routes(path: Path, scorers: Scorers) -> APIRouter:
+def _task(study: Study, sitting: Sitting, key: str) -> Task:
+    test, task = tablet_tasks()[key]
+    return Task(
+        key=key,
+        draft=f"{sitting.key}:{key}",
+        test=test.name,
+        instruction=task.instruction(scorer_of(study, test.name, sitting.asked).settings),
+        printed=_lines(task.printed()),
+        guides=_lines(task.guides()),
+        done=key in invitations.handed_in(study, sitting),
+    )
+
+
+def _take(study: Study, sitting: Sitting, key: str, content: bytes) -> None:
+    test, task = tablet_tasks()[key]
+    scorer = scorer_of(study, test.name, sitting.asked)
+    name = f"{sitting.key}-{key}.json"
+    upload = uploads.Upload(content, name, sitting.owner, True, task.condition or "", sitting.key, key)
+    if invitations.has(study, upload.arrival.path):
+        return
+    results = uploads.scored(scorer, upload)
+    # Asked again within the change, since another device may be handing in at this very moment.
+    with changing(study):
+        if invitations.has(study, upload.arrival.path):
+            return
+        if invitations.handed_in(study, sitting).count(key) >= _MOST_DRAWINGS:
+            raise HTTPException(409, f"this task has already been handed in {_MOST_DRAWINGS} times")
+        uploads.take_in(study, [scorer.layout], upload, results)
+        invitations.note_finished(study, sitting)
+
+
+def tablet_routes(path: Path) -> APIRouter:
     router = APIRouter(prefix="/draw", tags=["tablet"])
 
     @router.get("/", include_in_schema=False)
@@ -52,42 +91,23 @@ def tablet_routes(path: Path, scorers: Scorers) -> APIRouter:
     def tasks(request: Request) -> list[Task]:
         """The visit's token goes in the Authorization header."""
         with open_study(path) as study:
-            invited = _invited(study, request)
-            asked = [scorers(test, invited.time or None) for test in invited.tests]
-            return [
-                Task(
-                    test=scorer.test.name,
-                    instruction=task.instruction(scorer.layout.settings),
-                    printed=_lines(task.printed()),
-                    guides=_lines(task.guides()),
-                    done=invitations.handed_in(study, invited, scorer.test.name) is not None,
-                )
-                for scorer in asked
-                if (task := scorer.test.task) is not None
-            ]
+            sitting = _sitting(study, request)
+            if sitting.expired:
+                raise HTTPException(401, "this link has expired")
+            return [_task(study, sitting, key) for key in sitting.tasks]
 
-    @router.put("/tasks/{test}", status_code=204)
-    def hand_in(request: Request, test: str, content: Upload) -> None:
-        """Pointer events as JSON, once for each task. The same ones may be sent again after a dropped connection."""
+    @router.put("/tasks/{key}", status_code=204)
+    def hand_in(request: Request, key: str, content: Content) -> None:
+        """Pointer events as JSON. The same ones may be sent again, and are stored once.
+
+        A drawing from a second device is kept too, and staff choose between the two.
+        """
         with open_study(path) as study:
-            invited = _invited(study, request)
-            if test not in invited.tests:
+            sitting = _sitting(study, request)
+            if key not in sitting.tasks:
                 raise HTTPException(403, "that is not one of this visit's tasks")
-            earlier = invitations.handed_in(study, invited, test)
-            if earlier not in (None, hashlib.sha256(content).hexdigest()):
-                raise HTTPException(409, "this task has already been handed in")
             if pen.kind_of(content[:4096]) != "pointer JSON":
                 raise InputError("a tablet hands in pointer events as JSON")
-            if earlier is None:
-                scorer = scorers(test, invited.time or None)
-                take_in(
-                    study,
-                    scorer,
-                    content,
-                    invited.key,
-                    f"{invited.key}-{test}.json",
-                    invited.participant,
-                    invited.visit,
-                )
+            _take(study, sitting, key, content)
 
     return router

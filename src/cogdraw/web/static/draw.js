@@ -1,21 +1,13 @@
 // The drawing page. A drawing stays on this device until the server has it, through reloads and dropped connections.
+import * as outbox from "./outbox.js";
 import { Sheet, emptyRecording, restarted } from "./sheet.js";
 
-const RETRY_MS = 2000;
 const token = location.hash.slice(1);
 const element = (selector) => document.querySelector(selector);
-const storageKey = `cogdraw-${token.slice(0, 10)}`;
-/** For each test: its recording, and whether the person has finished it. */
-const drafts = JSON.parse(localStorage.getItem(storageKey) ?? "{}");
+/** The task that is on the sheet, with its recording. */
+let current = null;
 
-function keep() {
-  try {
-    if (Object.keys(drafts).length) localStorage.setItem(storageKey, JSON.stringify(drafts));
-    else localStorage.removeItem(storageKey);
-  } catch {
-    // The device's storage is full. The drawing is still in memory, and can still be handed in.
-  }
-}
+const keep = () => current && outbox.keepDraft(current.task, current.recording);
 
 function say(text, drawing = false) {
   element("h1").textContent = text;
@@ -30,26 +22,8 @@ function confirmed(question) {
   return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
 }
 
-/** Tries until the server gives a real answer. */
-async function request(path, options = {}) {
-  for (;;) {
-    const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/octet-stream" };
-    const response = await fetch(path, { ...options, headers }).catch(() => null);
-    if (response && response.status < 500) return response;
-    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-  }
-}
-
-async function handIn({ test, printed }) {
-  const body = JSON.stringify({ ...drafts[test].recording, printed });
-  const { ok, status } = await request(`tasks/${test}`, { method: "PUT", body });
-  if (ok || status === 409) delete drafts[test];
-  keep();
-  return ok || status === 409;
-}
-
 function drawn(sheet, task) {
-  const draft = (drafts[task.test] ??= { recording: emptyRecording(), finished: false });
+  const draft = (current = { task, recording: outbox.draftOf(task) ?? emptyRecording() });
   say(task.instruction, true);
   sheet.open(task, draft.recording);
   keep();
@@ -63,30 +37,46 @@ function drawn(sheet, task) {
       if (!(await confirmed(sheet.isEmpty ? "Nothing is drawn yet. Go on all the same?" : "Have you finished this drawing?"))) return;
       // An empty sheet is handed in as one point in the air, so that the task is on record.
       if (!draft.recording.x.length) Object.assign(draft.recording, { x: [0], y: [0], time: [0], pressure: [0], buttons: [0], stroke: [0] });
-      draft.finished = true;
-      keep();
+      current = null;
+      outbox.finish(task, token, { ...draft.recording, printed: task.printed });
       resolve();
     };
   });
 }
 
+function stepAside() {
+  current = null;
+  element("dialog").close();
+  say("This visit has gone on in another tab. You can close this one.");
+}
+
+/** Without a link that works, the page still sends what the device holds. */
+async function withoutLink(held) {
+  const refused = await outbox.sendAll();
+  if (refused.length) return say("A drawing could not be saved, and is kept on this device. Please ask a member of staff.");
+  say(held ? "The drawings that were on this device are now saved." : "This link does not work any more. Please ask a member of staff.");
+}
+
 async function run() {
-  const response = await request("tasks");
-  if (!response.ok) return say("This link does not work any more. Please ask a member of staff.");
-  const sheet = new Sheet(element("canvas"), keep);
-  const sent = [];
-  for (const task of await response.json()) {
-    if (task.done) delete drafts[task.test];
+  const held = outbox.countHeld();
+  const response = await outbox.request(token, "tasks");
+  if (!response.ok) return withoutLink(held);
+  const [tasks, sheet] = [await response.json(), new Sheet(element("canvas"), keep)];
+  const finished = tasks.filter((task) => task.done || outbox.isFinished(task));
+  await outbox.takeOver(tasks, stepAside);
+  outbox.sendAll();
+  for (const task of tasks) {
+    // If another device has done this task, ink that was begun here is still offered, and never thrown away.
+    if (finished.includes(task) && !outbox.draftOf(task)?.x.length) outbox.dropDraft(task);
     else {
-      if (!drafts[task.test]?.finished) await drawn(sheet, task);
+      await drawn(sheet, task);
       // The next task starts at once, whatever the connection is doing.
-      sent.push(handIn(task));
+      outbox.sendAll();
     }
   }
-  keep();
   say("Thank you. Your drawings are being saved. Please leave this page open.");
-  const saved = (await Promise.all(sent)).every(Boolean);
-  say(saved ? "Thank you, that is everything. Please hand this back." : "A drawing could not be saved, and is kept on this device. Please ask a member of staff.");
+  const unsaved = (await outbox.sendAll()).some(({ draft }) => tasks.some((task) => task.draft === draft));
+  say(unsaved ? "A drawing could not be saved, and is kept on this device. Please ask a member of staff." : "Thank you, that is everything. Please hand this back.");
 }
 
 addEventListener("pagehide", keep);

@@ -9,9 +9,9 @@ from cogdraw.core.result import MODEL_COLUMNS, Cell
 from cogdraw.output.earlier import TableKind
 from cogdraw.output.tables import open_table
 from cogdraw.registry import declared
-from cogdraw.study.database import Study
-from cogdraw.study.drawings import Drawing, every_drawing, tests_in
+from cogdraw.study.drawings import QUESTIONS, Drawing, every_drawing, tests_in
 from cogdraw.study.final import final_scales, standing
+from cogdraw.study.sql import Study
 
 _OWN = ("drawing", "test", "participant", "visit", "final_score", "final_source")
 
@@ -46,6 +46,7 @@ def cells_of(drawing: Drawing) -> dict[str, Cell]:
             "notes": "; ".join(rating.note for rating in said if rating.note) or None,
             "scored_at": drawing.scored_at,
             "replaced_by": drawing.replaced_by,
+            "question": drawing.question and QUESTIONS[drawing.question],
         }
     )
 
@@ -80,6 +81,7 @@ def export_table(study: Study, study_path: Path, out: Path, test: str | None, ov
                 "notes",
                 "scored_at",
                 "replaced_by",
+                "question",
             ]
         )
     )

@@ -20,10 +20,10 @@ from cogdraw.output.atomic import replacing
 from cogdraw.output.earlier import TableKind, check_table, reading_as, refuse_to_destroy, would_be_lost
 from cogdraw.output.tables import write_csv_row
 from cogdraw.registry import declared
-from cogdraw.study.database import Study
 from cogdraw.study.drawings import Drawing, every_drawing
-from cogdraw.study.export import chosen_tests
+from cogdraw.study.exports.table import chosen_tests
 from cogdraw.study.final import final_scales
+from cogdraw.study.sql import Study
 
 _DICTIONARY = (
     "Variable / Field Name|Form Name|Section Header|Field Type|Field Label|Choices, Calculations, OR Slider Labels|Field Note|"
@@ -38,9 +38,9 @@ _STATES = {
     "review": (3, "Waiting for review: any score here is out of date", 0),
     "disputed": (4, "Raters disagree: any score that they dispute is out of date", 0),
     "error": (5, "Unreadable", 0),
+    "absent": (6, "Nothing to score: any score here is out of date", 2),
+    "replaced": (7, "Replaced by another drawing: any score here is out of date", 0),
 }
-_UNSCORABLE = (6, "A person found nothing to score: any score here is out of date", 2)
-_REPLACED = (7, "Replaced by a later scan: any score here is out of date", 0)
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def _name(test: Test, field: str | Scale) -> str:
 
 
 def _fields(test: Test) -> dict[str, _Field]:
-    states = " | ".join(f"{code}, {label}" for code, label, _ in (*_STATES.values(), _UNSCORABLE, _REPLACED))
+    states = " | ".join(f"{code}, {label}" for code, label, _ in _STATES.values())
     fields: dict[str | Scale, _Field] = {
         "visit": _Field("Visit"),
         "drawing": _Field("Drawing", validation="integer"),
@@ -116,9 +116,8 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
     found, columns, test = drawing.finals, drawing.columns, declared(drawing.test)
     sources = {final.source for final in found.values()}
     unscorable = drawing.state == "rated" and all(final.points is None for final in found.values())
-    code, _, complete = (
-        _REPLACED if drawing.replaced_by else _UNSCORABLE if unscorable else _STATES[drawing.state]
-    )
+    waits = drawing.question is not None and drawing.state in ("ok", "rated")
+    code, _, complete = _STATES["absent" if unscorable else "review" if waits else drawing.state]
     if complete == 2 and not sources <= {"human", "settled"}:  # A person has seen only some of the scales.
         complete = 0 if "unreviewed" in sources else 1
     values: dict[str | Scale, Cell] = {
@@ -127,7 +126,7 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
         "status": code,
         "version": f"{columns['version']} {columns['model']}",
     }
-    if not drawing.replaced_by:
+    if not drawing.replaced_by and drawing.question is None:
         values |= {final.scale: final.points for final in found.values()}
         if drawing.upheld:
             values |= {m.column: columns.get(m.column) for m in test.measures if m.redcap}
@@ -174,7 +173,11 @@ def export_redcap(
         table = files.enter_context(replacing(out))
         write_csv_row(table, keys + columns)
         for drawing in every_drawing(study, test):
-            if drawing.participant is None or (events and drawing.visit is None):
+            if (
+                drawing.participant is None
+                or drawing.question == "participant"
+                or (events and drawing.visit is None)
+            ):
                 left_out += 1
                 continue
             cells, rows = _cells(drawing), rows + 1
