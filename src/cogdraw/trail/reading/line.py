@@ -89,14 +89,15 @@ def find_line(ink: Pixels, centres_px: Points, radius_px: float) -> list[Points]
     centres = frame.to_view(centres_px)
     odds = line_odds(with_discs(full_strength(frame.view(ink)[:height, :width]), centres))
     mask = (odds > 0).astype(np.uint8)
-    among = np.zeros_like(mask)
-    hull = cv2.convexHull(xy(centres).astype(np.int32))
-    cv2.polylines(cv2.fillConvexPoly(among, hull, 1), [hull], True, 1, round(2 * _BEYOND * RADIUS_PX))
+    hull = cv2.convexHull(xy(centres))
     for centre in xy(centres).astype(int).tolist():
         cv2.circle(mask, centre, round(CORE * RADIUS_PX), 0, cv2.FILLED)
     return [
         piece
         for chain in _chains(mask)
-        if among[chain.imag.astype(int), chain.real.astype(int)].any()
+        if any(
+            cv2.pointPolygonTest(hull, point, True) > -_BEYOND * RADIUS_PX
+            for point in xy(chain[::4]).tolist()
+        )
         for piece in _cut_at_circles(frame.to_page(chain) / radius_px, centres_px / radius_px)
     ]

@@ -39,7 +39,7 @@ def _stops(tips: Points, headings: Points, centres: Points, going_on: Floats) ->
     short = (np.abs(ahead) - _TOUCHING).clip(0)
     wide = (np.where(ahead.real > 0, np.abs(ahead.imag), np.abs(ahead)) - _TOUCHING).clip(0)
     # A line that runs by outside a circle, with no turn and no lift, shows no sign of having gone to it.
-    unbroken = (1.5 - going_on).clip(0) * np.minimum(short / 0.4, 1)
+    unbroken = (1.3 - going_on).clip(0) * np.minimum(short / 0.4, 1)
     return np.where(short < REACH - _TOUCHING, 1.2 * short + wide + unbroken, np.inf)
 
 
@@ -53,7 +53,7 @@ def _jumps(tips: Points, headings: Points, centres: Points) -> list[list[tuple[i
     nearest = distances(centres[:, None], tips[out], tips[into]).min(0)
     costs = (
         0.05
-        + 4 * np.minimum(turn_deg / 120, 1) ** 1.5
+        + ((turn_deg - 15) / 18).clip(0, 6.5)
         + 1.8 * (np.abs(jump) - _FORK).clip(0)
         + 2 * (aside - 0.15).clip(0)
         + 3.5 * ((1.3 - nearest) / 0.7).clip(0, 1)

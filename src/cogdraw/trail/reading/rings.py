@@ -17,7 +17,8 @@ _SMALLEST_PX, _RADIUS_STEP = 6.5, 1.2
 #: No ten circles with room between them are larger than this share of the area searched.
 _LARGEST = 1 / 12
 _CELLS_PER_RADIUS = 4.5
-_MOST_VOTERS = 3000
+_MOST_VOTERS = 2000
+_WEAKEST = 0.7
 _SECTORS = 24
 #: The share of its round that a ring must show. It is low because the label has the last word.
 _LEAST_WHOLE = 0.45
@@ -90,7 +91,9 @@ def find_rings(ink: Pixels, box: Box, side_px: int = 320, most: int = COUNT + 4)
     peaks = [_peaks(points[::every], normals[::every], radius, side_px, most) for radius in radii]
     # The first few do not count, since a clock's face or a ringed answer may outvote any circle of a trail.
     best = int(np.argmax([votes[2:COUNT].sum() for _, votes in peaks]))
-    rings = _fitted(points, normals, peaks[best][0], radii[best])
+    centres, votes = peaks[best]
+    # Once ten stand out, the weaker ones are not worth fitting.
+    rings = _fitted(points, normals, centres[votes >= _WEAKEST * votes[:COUNT].min()], radii[best])
     kept: list[int] = []
     for index in np.argsort(-rings.whole, kind="stable"):
         apart = np.abs(rings.centres[kept] - rings.centres[index]) > 1.8 * radii[best]
