@@ -37,7 +37,7 @@ def _edges(view: Pixels) -> tuple[Points, Points]:
     smooth = cv2.GaussianBlur(view, (5, 5), 0.9)
     across, down = cv2.spatialGradient(smooth)
     found = cv2.findNonZero(cv2.Canny(across, down, 16, 32, L2gradient=True))
-    x, y = np.empty((2, 0), int) if found is None else found.reshape(-1, 2).T
+    x, y = np.empty((2, 0), int) if found is None else found.reshape(-1, 2).T.astype(int)
     normals = (across[y, x] + 1j * down[y, x]).astype(np.complex64)
     normals /= np.abs(normals)
     return (x + 0.5 + 1j * (y + 0.5) + normals).astype(np.complex64), normals
@@ -56,7 +56,7 @@ def _peaks(points: Points, normals: Points, radius: float, side_px: int, most: i
     )
     tops = tops[np.argsort(-votes.ravel()[tops])[:most]]
     centres = (tops % width + 1j * (tops // width) - (_CELLS_PER_RADIUS + 0.5) * (1 + 1j)) * cell
-    return centres, votes.ravel()[tops] / radius
+    return centres, np.asarray(votes.ravel()[tops] / radius)
 
 
 def _fitted(points: Points, normals: Points, centres: Points, radius: float) -> Rings:

@@ -74,7 +74,7 @@ def random_form(rng: Generator, fonts: Sequence[Path] = ()) -> Form:
     return Form(
         centres=centres,
         radius=radius,
-        font=fonts[rng.integers(len(fonts))],
+        font=fonts[int(rng.integers(len(fonts)))],
         ring_width=float(np.exp(rng.uniform(np.log(0.03), np.log(0.14)))),
         label_height=rng.uniform(0.55, 0.85 if place == "inside" else 1.15),
         label_offset=pen.scatter(rng, 0.05),
@@ -116,7 +116,7 @@ def _rule(canvas: Pixels, lines: list[Points], width_px: float) -> None:
     cv2.polylines(canvas, paths, False, 255, max(1, round(width_px - 0.7)), cv2.LINE_8, 4)
 
 
-def draw_arrow(canvas: Pixels, form: Form, start: complex, end: complex, radius: float) -> None:
+def _arrow(canvas: Pixels, form: Form, start: complex, end: complex, radius: float) -> None:
     step = (end - start) / abs(end - start) * radius
     tail, tip = start + step * (1 + form.arrow_gap), end - step * (1 + form.arrow_gap)
     length = abs(tip - tail) / radius
@@ -144,5 +144,5 @@ def printed(form: Form, side_px: int) -> Pixels:
                 offset -= max(room, 0) * form.word_offset / abs(form.word_offset)
         stamp(canvas, form.font, LABELS[circle], centre + offset * radius, form.label_height * radius)
     for link in range(PRINTED_LINKS):
-        draw_arrow(canvas, form, centres[link], centres[link + 1], radius)
+        _arrow(canvas, form, centres[link], centres[link + 1], radius)
     return cv2.bitwise_not(cv2.resize(canvas, (side_px, side_px), interpolation=cv2.INTER_AREA))

@@ -10,7 +10,7 @@ from cogdraw.core.errors import CogdrawError, needing_train_extra
 from cogdraw.trail.simulation.form import bundled_fonts
 
 #: The shipped runs'.
-_STEPS = {"labels": 5000, "line": 7000}
+_STEPS = {"labels": 5000, "line": 4000}
 #: Faces in which no form is set, or which have symbols for letters.
 _UNUSUAL = re.compile("Ita|Oblique|Thin|Hairline|Black|Heavy|Symbols|D050000L|EBGaramond12-Bold")
 

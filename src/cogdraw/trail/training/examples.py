@@ -13,7 +13,7 @@ from cogdraw.core.geometry import Floats, Pixels, Points, heading
 from cogdraw.simulation import pen, render
 from cogdraw.trail.order import COUNT, LABELS
 from cogdraw.trail.reading.views import LABEL_SIDE_PX, LABEL_TILT_DEG, RADIUS_PX, with_discs
-from cogdraw.trail.simulation.form import WORDS, Form, draw_arrow, random_form, stamp
+from cogdraw.trail.simulation.form import WORDS, random_form, stamp
 from cogdraw.trail.simulation.sheet import random_sheet
 
 #: Other things that a page may have in a ring. Those that only a font tells from a label are left out.
@@ -68,7 +68,7 @@ def _over_label(rng: Generator) -> list[Points]:
 def label_example(rng: Generator, fonts: Sequence[Path]) -> tuple[Floats, int]:
     """One circle, and its index in the order: or `COUNT` if its label is turned, or is none of a trail's."""
     side, radius = 3 * LABEL_SIDE_PX, float(LABEL_SIDE_PX)
-    middle, font = side * (0.5 + 0.5j), fonts[rng.integers(len(fonts))]
+    middle, font = side * (0.5 + 0.5j), fonts[int(rng.integers(len(fonts)))]
     answer, turn_deg = int(rng.integers(COUNT)), rng.uniform(-1, 1) * LABEL_TILT_DEG * rng.uniform(0.3, 1.1)
     text, chance = LABELS[answer], rng.random()
     if chance < 0.14:
@@ -104,16 +104,13 @@ class LineExamples:
         # Laying a form out takes longer than drawing it.
         self._forms = [random_form(rng, fonts) for _ in range(400)]
 
-    def _clutter(self, printed: Pixels, form: Form, radius_px: float) -> None:
+    def _clutter(self, printed: Pixels, radius_px: float) -> None:
         rng, side = self._rng, len(printed)
-        # Arrows are the hardest print to tell from a pen, so there are more than on any form.
-        for start, end in side * form.centres[rng.integers(COUNT - 1, size=(2, 1)) + np.arange(2)]:
-            draw_arrow(printed, form, start, end, radius_px)
         for _ in range(rng.integers(4)):
             text, at = "".join(rng.choice(_LETTERS, rng.integers(2, 12))), complex(*rng.uniform(0, side, 2))
             stamp(
                 printed,
-                self._fonts[rng.integers(len(self._fonts))],
+                self._fonts[int(rng.integers(len(self._fonts)))],
                 text,
                 at,
                 radius_px * rng.uniform(0.35, 0.9),
@@ -127,14 +124,11 @@ class LineExamples:
     def __call__(self) -> Floats:
         rng = self._rng
         form = self._forms[rng.integers(len(self._forms))]
-        form = replace(form, font=self._fonts[rng.integers(len(self._fonts))])
-        sheet, radius_px = (
-            random_sheet(rng, form=form),
-            rng.uniform(15, 24),
-        )
+        form = replace(form, font=self._fonts[int(rng.integers(len(self._fonts)))])
+        sheet = random_sheet(rng, "untouched" if rng.random() < 0.08 else None, form=form)
+        radius_px = rng.uniform(15, 24)
         side = int(radius_px / form.radius)
-        # Leaving out the first strokes bares the printed arrows.
-        strokes = [side * stroke for stroke in sheet.strokes[pen.pick(rng, {0: 5, 2: 2, 4: 2}) :]]
+        strokes = [side * stroke for stroke in sheet.strokes]
         if strokes and rng.random() < 0.4:  # The line often runs through the words.
             word = side * form.centres[rng.choice([0, -1])] + radius_px * form.word_offset
             across = radius_px * rng.uniform(2, 5) * pen.turn(rng.uniform(0, 360))
@@ -143,7 +137,7 @@ class LineExamples:
             start = side * form.centres[rng.integers(COUNT)]
             strokes.append(start + pen.rounded(np.cumsum([pen.scatter(rng, radius_px) for _ in range(6)]), 1))
         printed = cv2.bitwise_not(sheet.printed(side))
-        self._clutter(printed, form, radius_px)
+        self._clutter(printed, radius_px)
         fine = np.zeros((2 * side, 2 * side), np.uint8)
         pen_px = 2 * radius_px * _between(rng, 0.06, 0.28)
         for stroke in strokes:

@@ -25,7 +25,7 @@ def _batch(views: Sequence[Floats]) -> Tensor:
 
 
 def _fit(network: nn.Module, loss_of_batch: Callable[[], Tensor], steps: int, rate: float) -> None:
-    network.to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.to(memory_format=torch.channels_last)
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.03, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps, pct_start=0.1)
     losses: deque[float] = deque(maxlen=250)
