@@ -20,7 +20,9 @@ def labels_in(folder: Path) -> list[Labels]:
 def plain_pentagons(data: Path) -> list[Path]:
     """The copies that are clean scans, with no printed model."""
     folder = data / "pentagons"
-    return [folder / row["file"] for row in labels_in(folder) if (row["medium"], row["form"]) == ("scan", "0")]
+    return [
+        folder / row["file"] for row in labels_in(folder) if (row["medium"], row["form"]) == ("scan", "0")
+    ]
 
 
 def scored(test: str, folder: Path, **options: Any) -> list[tuple[Labels, Any]]:

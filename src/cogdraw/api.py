@@ -1,13 +1,12 @@
 """The Python interface. The command line calls the same functions."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 
 from cogdraw import batch
@@ -19,6 +18,7 @@ from cogdraw.core.sheet import Sheet
 from cogdraw.inputs import load
 from cogdraw.inputs.find import find_inputs
 from cogdraw.page.formats import raster
+from cogdraw.pen.formats import memory
 from cogdraw.registry import scorer_for
 
 if TYPE_CHECKING:
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from cogdraw.trail.result import TrailResult
 
 PathLike = str | os.PathLike[str]
-Source = PathLike | NDArray[Any] | Image.Image
+Source = PathLike | Image.Image | memory.Held
 
 
 def scoring_for(test: str, model: PathLike | None = None, **options: Any) -> Scoring:
@@ -59,18 +59,23 @@ def score(
 @overload
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result: ...
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result:
-    """Score one drawing: a file, a Pillow image, or an array of grey, RGB or RGBA values.
+    """Score one drawing: a file, a Pillow image, an array of grey, RGB or RGBA values, or a pen's strokes.
+
+    Strokes are an array or a list with a row for each point (x, y, then any time and pressure), a list of such
+    strokes, a table with named columns, or pointer events as `json.load` gives them.
 
     `page` counts from 1, and is needed for a file that has several. `options` are those of the
     command line, such as `time="8:20"` or `model="folder"`. Raises `InputError` if the drawing cannot be read.
     Of a page with several drawings of the test, this gives the main one, and `score_files` gives them all.
     """
     scorer = scoring_for(test, **options)
-    if isinstance(source, np.ndarray):
+    if isinstance(source, np.ndarray) and not memory.holds_points(source):
         return _main(scorer, raster.page_of_array(source))
     if isinstance(source, Image.Image):
         return _main(scorer, raster.page_of_image(source))
-    file = _name_of(source, "a file's path, a Pillow image or an array")
+    if isinstance(source, np.ndarray | list | tuple | Mapping | memory.DataFrame):
+        return _main(scorer, memory.recording_of(source))
+    file = _name_of(source, "a file's path, a Pillow image, an array or a list of strokes")
     try:
         count = load.count_pages(Path(file))
         if page is None and count > 1:

@@ -71,10 +71,9 @@ def _score(job: Job, task: Task, pictures: bool) -> tuple[Result, ...]:
         return failed(job, task.file, task.page, cause)
     except Exception as error:  # One page that trips a fault of ours must not cost the other 20,000.
         return failed(job, task.file, task.page, f"cogdraw failed on this page ({error!r}). Please report it")
-    return tuple(
-        replace(result, file=task.file, page=task.page, picture=result.picture if pictures else None)
-        for result in results
-    )
+    if not pictures:
+        results = tuple(replace(result, picture=None, timeline=None) for result in results)
+    return tuple(replace(result, file=task.file, page=task.page) for result in results)
 
 
 def score_chunk(job: Job, chunk: list[Task], pictures: bool) -> list[Result]:

@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from cogdraw.clock.overlay import LEGEND
+from cogdraw.clock.process import result as process
 from cogdraw.clock.result import ClockResult
 from cogdraw.clock.tasks import COMMAND, COPY, IN_A_FACE
 from cogdraw.clock.time import USUAL_TIME
@@ -28,8 +29,7 @@ CLOCK = Test(
         Measure("error_types", "Error types"),
         Measure("time_shown", "Time shown"),
         Measure("numerals_missing", "Numerals missing"),
-        Measure("drawing_time_s", "Drawing time, s"),
-        Measure("pauses", "Pauses"),
+        *process.MEASURES,
     ),
     options=("time", "tolerances"),
     asked=(Option("time", "Time asked", "time_asked", str(USUAL_TIME)),),

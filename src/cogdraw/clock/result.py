@@ -2,14 +2,14 @@
 
 from dataclasses import dataclass, field
 
+from cogdraw.clock.process.result import ProcessResult
 from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.rubrics import SCALES
 from cogdraw.core.result import NOT_A_COLUMN
-from cogdraw.drawing.result import DrawingResult
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClockResult(DrawingResult):
+class ClockResult(ProcessResult):
     """The scores, then the measures behind them. `docs/columns.md` defines each."""
 
     scales = SCALES

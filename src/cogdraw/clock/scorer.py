@@ -10,6 +10,8 @@ from cogdraw.clock import asked_time, overlay
 from cogdraw.clock.declaration import CLOCK
 from cogdraw.clock.doubts import Judgement, judged
 from cogdraw.clock.faults import find_faults
+from cogdraw.clock.faults.hands import hour_and_minute
+from cogdraw.clock.process.measures import with_process
 from cogdraw.clock.reading import vocabulary
 from cogdraw.clock.reading.measures import ON_PAPER, Setting, measure
 from cogdraw.clock.reading.parts import Parts
@@ -127,4 +129,8 @@ class ClockScorer(DrawingScorer[list[Sighting], ClockResult, Tolerances]):
             notes=(assumed,) if self.time_given is None and faults.hands.time_wrong else (),
             picture=Picture(page.ink.grey, [reading.points], [panel], turn_deg),
         )
+        if page.drawn is not None:
+            two = measures.hands.count == 2
+            hour_hand = hour_and_minute(measures, self.time, self.tolerances).hour if two else None
+            row = with_process(row, page.drawn, placement, reading.parts, hour_hand)
         return placed(row, placement.centre, placement.unit)

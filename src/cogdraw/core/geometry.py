@@ -34,6 +34,12 @@ def signed(angle_deg: _Angle) -> _Angle:
     return (angle_deg + 180) % 360 - 180
 
 
+def resample(stroke: Points, count: int) -> Points:
+    """The same path with evenly spaced points."""
+    travelled = np.concatenate(([0], np.abs(np.diff(stroke)).cumsum()))
+    return np.interp(np.linspace(0, travelled[-1], count), travelled, stroke)
+
+
 def sixteenths(points: Points) -> NDArray[np.int32]:
     """Points for OpenCV's drawing functions with `shift=4`, which count from the middle of a pixel."""
     return ((xy(points) - 0.5) * 16).astype(np.int32)

@@ -10,6 +10,7 @@ from cogdraw.core.fault import Faults
 from cogdraw.core.picture import Illustration
 from cogdraw.core.prediction import Prediction
 from cogdraw.core.scale import Scale, Score, total
+from cogdraw.core.timeline import Timeline
 from cogdraw.version import __version__
 
 Status = Literal["ok", "review", "absent", "error"]
@@ -89,6 +90,7 @@ class Result:
     drawings: Mapping[str, "Result"] = field(
         default_factory=dict, metadata=NOT_A_COLUMN, repr=False, compare=False
     )
+    timeline: Timeline | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
     encoded: EncodedSheet | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
 
     @classmethod

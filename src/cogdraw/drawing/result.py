@@ -3,8 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
-from cogdraw.core.result import NOT_A_COLUMN, Result
+from cogdraw.core.result import NOT_A_COLUMN, Result, rounded
 from cogdraw.pen.drawn import Drawn
+from cogdraw.pen.timeline import timeline_of
 
 #: A lift at least this long is a pause.
 PAUSE_S = 1.0
@@ -18,6 +19,8 @@ class DrawingResult(Result):
     pen_lifts: int | None = field(default=None, metadata=LAST)
     pauses: int | None = field(default=None, metadata=LAST)
     longest_pause_s: float | None = field(default=None, metadata=LAST)
+    first_stroke_s: float | None = field(default=None, metadata=LAST)
+    restarts: int | None = field(default=None, metadata=LAST)
     #: The strokes, and where they lie on the page that the parts were read from.
     drawn: Drawn | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
 
@@ -28,6 +31,12 @@ _Result = TypeVar("_Result", bound=DrawingResult)
 def timed(row: _Result, drawn: Drawn) -> _Result:
     """With no sure time, the drawing is still scored, and these columns stay empty."""
     strokes, of_time = drawn.strokes.as_drawn, drawn.strokes.doubts_of_time
+    row = replace(
+        row,
+        first_stroke_s=rounded(drawn.strokes.first_stroke_s, 2),
+        restarts=drawn.strokes.restarts,
+        timeline=row.timeline or timeline_of(drawn.strokes, drawn.to_page, drawn.printed),
+    )
     if not len(strokes.points):
         return row
     lifts = strokes.lifts_s

@@ -24,7 +24,8 @@ from cogdraw.handwriting.reading.motion import motion_of
 from cogdraw.handwriting.reading.orientation import settle_axes
 from cogdraw.handwriting.result import HandwritingResult
 from cogdraw.handwriting.row import measured_row
-from cogdraw.pen.strokes import PenOptions, strokes_of
+from cogdraw.pen.strokes import PenOptions, on_axes, strokes_of
+from cogdraw.pen.timeline import timeline_of
 
 #: People write a loop within these times. Beyond them the unit of time is more likely wrong.
 _QUICKEST_LOOP_S, _SLOWEST_LOOP_S = 0.06, 30
@@ -81,6 +82,7 @@ class HandwritingScorer(Scorer):
         row = replace(
             measured_row(writing, strokes, axes, per_mm),
             picture=overlay.WritingPicture(writing, strokes.sampling_hz is not None, per_mm),
+            timeline=timeline_of(strokes, lambda points: on_axes(points, axes).conj()),
         )
         if self.ages and sheet.path:
             row = replace(row, age_years=ages_in(*self.ages).get(sheet.path.resolve()))

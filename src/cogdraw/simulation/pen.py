@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from cogdraw.core.geometry import Floats, Points
+from cogdraw.core.geometry import resample as resample
 
 _Option = TypeVar("_Option")
 
@@ -36,12 +37,6 @@ def drift(rng: Generator, count: int, waves: float) -> Floats:
     rates, phases = rng.uniform(0.25, 1, (3, 1)) * waves, rng.random((3, 1))
     swings: Floats = np.sin(2 * np.pi * (rates * np.arange(count) / count + phases)).sum(0)
     return swings * 0.82
-
-
-def resample(stroke: Points, count: int) -> Points:
-    """The same path with evenly spaced points."""
-    travelled = np.concatenate(([0], np.abs(np.diff(stroke)).cumsum()))
-    return np.interp(np.linspace(0, travelled[-1], count), travelled, stroke)
 
 
 def rounded(corners: Points, passes: int = 2) -> Points:

@@ -215,7 +215,15 @@ def _bare_layout(table: Floats) -> dict[str, int]:
             f"its {width} columns are in no layout that cogdraw knows. Add a first line that names them, "
             "using x, y, time, pressure and pen"
         )
-    return dict(zip(("x", "y", "pressure"), others, strict=False)) | ({} if time is None else {"time": time})
+    # Whole numbers that only ever step up by one count the strokes.
+    steps = np.diff(table[:, others[-1]])
+    last = "stroke" if np.isin(steps, (0, 1)).all() and 2 <= steps.sum() < len(steps) / 2 else "pressure"
+    return dict(zip(("x", "y", last), others, strict=False)) | ({} if time is None else {"time": time})
+
+
+def of_table(table: Floats) -> Recording:
+    """From a row of numbers for each point, with no names."""
+    return contact.recorded({role: table[:, column] for role, column in _bare_layout(table).items()})
 
 
 def _refuse_unread_contact(lines: list[str], shape: _Shape) -> None:
@@ -255,12 +263,12 @@ def read(text: str) -> Recording:
             _refuse_unread_contact(text.splitlines(), shape)
     else:
         table = _numbers(text, shape, None)
-        values = {role: table[:, column] for role, column in _bare_layout(table).items()}
         # SVC starts with its number of points, which writers count with or without the last.
         if shape.start == 1 and head[0].strip().isdecimal() and len(table) < int(head[0]) - 1:
             raise InputError(
                 f"it is truncated: it has {len(table)} of its {int(head[0])} points. Copy or export it again"
             )
+        return of_table(table)
     recording = contact.recorded(values)
     units = {role: unit for role, (_, unit) in shape.named.items()}
     per_mm = _UNITS_PER_MM.get(units.get("x", "")) if units.get("x") == units.get("y") else None

@@ -1,0 +1,106 @@
+"""`python -m validation.process DATA` prints how well the process measures find what a simulator did.
+
+The numerals are real writers' strokes. All else, and all the timing, is simulated.
+"""
+
+import argparse
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from numpy.random import Generator
+
+from cogdraw.clock.result import ClockResult
+from cogdraw.clock.simulation.recording import HABITS, Sitting, record_clock
+from cogdraw.registry import scorer_for
+from cogdraw.simulation.digits import Digits, Glyph
+from validation.figures import proportion
+
+_WITHIN_S = 0.05
+
+
+class _RealDigits(Digits):
+    """Recorded digits alone, but for half of the 1s: nearly all the recorded ones have a flag."""
+
+    def glyph(self, rng: Generator, character: str, looseness: float) -> Glyph:
+        if character == "1" and rng.random() < 0.5:
+            return super().glyph(rng, character, looseness)
+        written = self._written[character]
+        return written[rng.integers(len(written))]
+
+
+def parts_given(sitting: Sitting, result: ClockResult) -> list[tuple[str, ...]]:
+    given: list[tuple[str, ...]] = [() for _ in sitting.parts]
+    for span in result.timeline.spans if result.timeline else ():
+        given[span.stroke] += (span.part,)
+    return given
+
+
+def latencies(sitting: Sitting, result: ClockResult) -> Iterator[tuple[str, bool]]:
+    """Whether each is right. Where there is none to measure, its column must be empty."""
+    hands = [part for parts in sitting.parts for part in parts if part.endswith("hand")]
+    first, second = (
+        next(index for index, parts in enumerate(sitting.parts) if hand in parts)
+        for hand in dict.fromkeys(hands)
+    )
+    ends_at = {
+        "post_face_latency_s": sitting.face_ends_with + 1,
+        "pre_first_hand_latency_s": first,
+        "pre_second_hand_latency_s": 0 if second == first else second,
+    }
+    for column, index in ends_at.items():
+        found, movements = getattr(result, column), sitting.movements
+        if 0 < index < len(movements):
+            true_s = movements[index].lands_s - movements[index - 1].lifts_s
+            yield column, found is not None and abs(found - true_s) <= _WITHIN_S
+        elif found is not None:
+            yield column, False
+
+
+def _kind(part: str) -> str:
+    return "hand" if "hand" in part else part.split()[0]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("--count", type=int, default=300)
+    parser.add_argument("--seed", type=int, default=10_000, help="the rules were developed on 0 to 999")
+    parser.add_argument(
+        "--list", action="store_true", help="also give the figures by habit, and the confusions"
+    )
+    arguments = parser.parse_args()
+    digits, scorer = _RealDigits(arguments.data / "pen-digits"), scorer_for("clock")
+    seeds = range(arguments.seed, arguments.seed + arguments.count)
+    sittings = [record_clock(np.random.default_rng(seed), digits) for seed in seeds]
+    pairs = [(sitting, scorer(sitting.recording)) for sitting in sittings]
+
+    timed = [outcome for pair in pairs for outcome in latencies(*pair)]
+    proportion("Latencies within 50 ms", [right for _, right in timed], "95%")
+    for column in dict(timed):
+        proportion(f"  {column}", [right for name, right in timed if name == column])
+    anchoring = [result.anchored == (set(s.numerals_order[:4]) == {12, 3, 6, 9}) for s, result in pairs]
+    proportion("Anchoring right", anchoring, "95%")
+    proportion("The numerals' whole order right", [r.numerals_order == s.numerals_order for s, r in pairs])
+    strokes = [
+        (true, given, sitting, result)
+        for sitting, result in pairs
+        for true, given in zip(sitting.parts, parts_given(sitting, result), strict=True)
+    ]
+    proportion("Strokes given to the right part", [true == given for true, given, *_ in strokes], "98%")
+    for kind in ("face", "numeral", "hand", "correction", "other"):
+        proportion(f"  {kind}", [true == given for true, given, *_ in strokes if _kind(true[0]) == kind])
+    read = [true == given for true, given, _, r in strokes if r.hands_found == 2 and r.numerals_missing == ()]
+    proportion("  where twelve numerals and two hands were read", read)
+    if arguments.list:
+        for habit in HABITS:
+            proportion(f"  {habit}", [true == given for true, given, s, _ in strokes if habit in s.habits])
+        wrong = ((true, given) for true, given, *_ in strokes if true != given)
+        confused = Counter(tuple("+".join(map(_kind, parts)) for parts in pair) for pair in wrong)
+        for (true_kind, given_kind), count in confused.most_common():
+            print(f"{count:5} {true_kind} taken for {given_kind or 'nothing'}")
+
+
+if __name__ == "__main__":
+    main()
