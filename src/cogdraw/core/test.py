@@ -20,6 +20,8 @@ class Measure:
     #: Whether it is shown beside the scores on the page, and whether it goes to REDCap.
     shown: bool = True
     redcap: bool = False
+    #: Its field's name in REDCap, after the test's prefix, if that is not `column`.
+    redcap_name: str | None = None
 
 
 @dataclass(frozen=True)

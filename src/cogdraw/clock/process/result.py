@@ -46,12 +46,12 @@ class ProcessResult(DrawingResult):
     face_diameter_pct: float | None = _column()
 
 
-def _shown(column: str, title: str) -> Measure:
-    return Measure(column, title, redcap=True)
+def _shown(column: str, title: str, in_redcap: str | None = None) -> Measure:
+    return Measure(column, title, redcap=True, redcap_name=in_redcap)
 
 
-def _exported(column: str, title: str) -> Measure:
-    return Measure(column, title, shown=False, redcap=True)
+def _exported(column: str, title: str, in_redcap: str | None = None) -> Measure:
+    return Measure(column, title, shown=False, redcap=True, redcap_name=in_redcap)
 
 
 MEASURES = (
@@ -59,21 +59,21 @@ MEASURES = (
     _shown("first_stroke_s", "Before the first stroke, s"),
     _shown("think_time_pct", "Pen up, % of the time"),
     _exported("ink_time_pct", "Pen down, % of the time"),
-    _shown("post_face_latency_s", "After the face, s"),
-    _shown("pre_first_hand_latency_s", "Before the first hand, s"),
-    _shown("pre_second_hand_latency_s", "Before the second hand, s"),
+    _shown("post_face_latency_s", "After the face, s", "post_face_s"),
+    _shown("pre_first_hand_latency_s", "Before the first hand, s", "pre_first_hand_s"),
+    _shown("pre_second_hand_latency_s", "Before the second hand, s", "pre_second_hand_s"),
     _shown("anchored", "12, 3, 6 and 9 first"),
     _shown("pauses", "Pauses"),
-    _exported("median_numeral_pause_s", "Median pause between numerals, s"),
-    _exported("longest_numeral_pause_s", "Longest pause between numerals, s"),
+    _exported("median_numeral_pause_s", "Median pause between numerals, s", "numeral_pause_s"),
+    _exported("longest_numeral_pause_s", "Longest pause between numerals, s", "numeral_max_s"),
     _exported("corrections", "Corrections"),
     _exported("restarts", "Restarts"),
     _exported("face_time_s", "Pen down for the face, s"),
     _exported("numerals_time_s", "Pen down for the numerals, s"),
     _exported("hands_time_s", "Pen down for the hands, s"),
-    _exported("face_speed_radii_per_s", "Speed on the face, radii/s"),
-    _exported("numerals_speed_radii_per_s", "Speed on the numerals, radii/s"),
-    _exported("hands_speed_radii_per_s", "Speed on the hands, radii/s"),
+    _exported("face_speed_radii_per_s", "Speed on the face, radii/s", "face_speed"),
+    _exported("numerals_speed_radii_per_s", "Speed on the numerals, radii/s", "numerals_speed"),
+    _exported("hands_speed_radii_per_s", "Speed on the hands, radii/s", "hands_speed"),
     _exported("face_diameter_mm", "Face's diameter, mm"),
     _exported("face_diameter_pct", "Face's diameter, % of the sheet"),
 )

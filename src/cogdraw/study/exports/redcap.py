@@ -76,7 +76,9 @@ def _fields(test: Test) -> dict[str, _Field]:
             if scale.rated
             else _Field(scale.title, validation="integer")
         )
-    fields |= {m.column: _Field(m.title, validation="number") for m in test.measures if m.redcap}
+    fields |= {
+        m.redcap_name or m.column: _Field(m.title, validation="number") for m in test.measures if m.redcap
+    }
     fields["version"] = _Field("Version")
     return {_name(test, key): field for key, field in fields.items()}
 
@@ -129,7 +131,7 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
     if not drawing.replaced_by and drawing.question is None:
         values |= {final.scale: final.points for final in found.values()}
         if drawing.upheld:
-            values |= {m.column: columns.get(m.column) for m in test.measures if m.redcap}
+            values |= {m.redcap_name or m.column: columns.get(m.column) for m in test.measures if m.redcap}
     # The status is never blank: REDCap keeps the old value under a blank, so only the status can say that it is stale.
     return {_name(test, key): value for key, value in values.items()} | {
         f"cogdraw_{test.name}_complete": complete
