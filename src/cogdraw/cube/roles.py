@@ -11,6 +11,8 @@ from cogdraw.cube.tolerances import Tolerances
 
 #: A printed cube's lines are this near to parallel, even in a photograph taken at a slant.
 _PRINTED_SPREAD_DEG = 6
+#: The squareness of nearly every copy, and of few clocks, trails or pentagons.
+_SQUARE = 0.45
 #: Pixels alone make a straight line waver by this much.
 _PIXEL_WAVER_PX = 0.1
 #: A copy lies within this many of the model's widths of it.
@@ -25,12 +27,14 @@ def looks_printed(cube: Cube, limits: Tolerances) -> bool:
 
 def _is_a_good_cube(cube: Cube, limits: Tolerances) -> bool:
     measures = measure(cube, None, limits)
-    return has_the_shape(measures, Calls()) and (cube.misfit < 1.6 or len(measures.found) == 12)
+    # A form's lines nearby add to the misfit, so a cube that is all but whole is not judged by it.
+    nearly_whole = len(measures.found) >= (11 if cube.squareness > _SQUARE else 12)
+    return has_the_shape(measures, Calls()) and (cube.misfit < 1.6 or nearly_whole)
 
 
 def is_plainly_a_cube(cube: Cube, limits: Tolerances) -> bool:
     """Even a poor copy is a few lines that mostly cross at right angles, as clocks, trails and pentagons are not."""
-    return _is_a_good_cube(cube, limits) or (cube.squareness > 0.45 and cube.misfit < 5)
+    return _is_a_good_cube(cube, limits) or (cube.squareness > _SQUARE and cube.misfit < 5)
 
 
 def _resembles_a_cube(cube: Cube, limits: Tolerances) -> bool:
