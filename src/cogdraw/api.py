@@ -1,8 +1,9 @@
 """The Python interface. The command line calls the same functions."""
 
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
@@ -19,11 +20,13 @@ from cogdraw.inputs import load
 from cogdraw.inputs.find import find_inputs
 from cogdraw.page.formats import raster
 from cogdraw.pen.formats import memory
-from cogdraw.registry import scorer_for
+from cogdraw.registry import PACKET, scorer_for
 
 if TYPE_CHECKING:
     from cogdraw.clock.result import ClockResult
+    from cogdraw.cube.result import CubeResult
     from cogdraw.handwriting.result import HandwritingResult
+    from cogdraw.packet.result import PacketResult
     from cogdraw.pentagons.result import PentagonsResult
     from cogdraw.trail.result import TrailResult
 
@@ -33,6 +36,12 @@ Source = PathLike | Image.Image | memory.Held
 
 def scoring_for(test: str, model: PathLike | None = None, **options: Any) -> Scoring:
     """The test's scorer, with the trained model in the folder `model` if there is one."""
+    if test == PACKET:
+        if model is not None:
+            raise UsageError("a model is trained for one test, so --model is not for a packet")
+        from cogdraw.packet.scorer import configured, options_by_test
+
+        return configured(options_by_test(**options))
     if model is None:
         return scorer_for(test, **options)
     from cogdraw.learning.with_model import with_models
@@ -57,6 +66,14 @@ def score(
     test: Literal["trail"], source: Source, *, page: int | None = None, **options: Any
 ) -> "TrailResult": ...
 @overload
+def score(
+    test: Literal["cube"], source: Source, *, page: int | None = None, **options: Any
+) -> "CubeResult": ...
+@overload
+def score(
+    test: Literal["packet"], source: Source, *, page: int | None = None, **options: Any
+) -> "PacketResult": ...
+@overload
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result: ...
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result:
     """Score one drawing: a file, a Pillow image, an array of grey, RGB or RGBA values, or a pen's strokes.
@@ -64,26 +81,29 @@ def score(test: str, source: Source, *, page: int | None = None, **options: Any)
     Strokes are an array or a list with a row for each point (x, y, then any time and pressure), a list of such
     strokes, a table with named columns, or pointer events as `json.load` gives them.
 
-    `page` counts from 1, and is needed for a file that has several. `options` are those of the
-    command line, such as `time="8:20"` or `model="folder"`. Raises `InputError` if the drawing cannot be read.
+    `page` counts from 1, and is needed for a file that has several, unless it is scored as a `packet`.
+    `options` are those of the command line, such as `time="8:20"` or `model="folder"`.
+    Raises `InputError` if the drawing cannot be read.
     Of a page with several drawings of the test, this gives the main one, and `score_files` gives them all.
     """
     scorer = scoring_for(test, **options)
     if isinstance(source, np.ndarray) and not memory.holds_points(source):
-        return _main(scorer, raster.page_of_array(source))
+        return _main(scorer, {1: partial(raster.page_of_array, source)})
     if isinstance(source, Image.Image):
-        return _main(scorer, raster.page_of_image(source))
+        return _main(scorer, {1: partial(raster.page_of_image, source)})
     if isinstance(source, np.ndarray | list | tuple | Mapping | memory.DataFrame):
-        return _main(scorer, memory.recording_of(source))
+        return _main(scorer, {1: partial(memory.recording_of, source)})
     file = _name_of(source, "a file's path, a Pillow image, an array or a list of strokes")
     try:
         count = load.count_pages(Path(file))
-        if page is None and count > 1:
+        if page is None and count > 1 and test != PACKET:
             raise UsageError(f"{file} has {count} pages. Name one with page=, or use score_files for all")
-        number = 1 if page is None else page
-        if not 1 <= number <= count:
-            raise UsageError(f"{file} has no page {number}: its pages are 1 to {count}")
-        return replace(_main(scorer, load.read_page(Path(file), number)), file=file, page=number)
+        if page is not None and not 1 <= page <= count:
+            raise UsageError(f"{file} has no page {page}: its pages are 1 to {count}")
+        numbers = range(1, count + 1) if page is None else [page]
+        return _main(
+            scorer, {number: partial(load.read_page, Path(file), number) for number in numbers}, file
+        )
     except InputError as error:
         raise InputError(f"{file}: {error}") from None
 
@@ -108,7 +128,8 @@ def score_files(
     """
     scorer = scoring_for(test, **options)
     found = find_inputs(_several(paths), scorer.layout.takes_pictures)
-    return batch.run(scorer, found.files, batch.Cores(jobs, scheduler, timeout), pictures, pages=pages)
+    results = batch.run(scorer, found.files, batch.Cores(jobs, scheduler, timeout), pictures, pages=pages)
+    return scorer.gathered(results, _unsaid)
 
 
 def explain(
@@ -131,8 +152,17 @@ def explain(
     )
 
 
-def _main(scorer: Scoring, sheet: Sheet) -> Result:
-    return next(accounted_for(scorer.results(sheet)))
+def _unsaid(notice: str) -> None:
+    """A summary is for the command line. Its facts are in the rows."""
+
+
+def _main(scorer: Scoring, pages: Mapping[int, Callable[[], Sheet]], file: str = "") -> Result:
+    results = (
+        replace(row, file=file, page=number)
+        for number, read in pages.items()
+        for row in scorer.results(read())
+    )
+    return next(scorer.gathered(accounted_for(results), _unsaid))
 
 
 def _name_of(path: object, expected: str = "the paths of files or folders") -> str:

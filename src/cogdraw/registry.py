@@ -23,7 +23,9 @@ TESTS = {
     "trail": "cogdraw.trail.scorer:TrailScorer",
     "handwriting": "cogdraw.handwriting.scorer:HandwritingScorer",
 }
-_TOTALS: tuple[str, ...] = ()
+#: Stands in the place of a test, for all the picture tests at once.
+PACKET = "packet"
+_TOTALS = ("cogdraw.packet.result:VISUOSPATIAL",)
 
 
 def _known(test: str) -> str:

@@ -6,9 +6,15 @@ from typing import Annotated, Any
 from typer import Argument, Option
 
 from cogdraw.core.reporting import REVIEW_BELOW
-from cogdraw.registry import TESTS
+from cogdraw.registry import PACKET, TESTS
 
 Test = Annotated[str, Argument(metavar="TEST", help=f"One of: {', '.join(TESTS)}.")]
+TestOrPacket = Annotated[
+    str,
+    Argument(
+        metavar="TEST", help=f"One of: {', '.join(TESTS)}. Or {PACKET}, for every picture test in each file."
+    ),
+]
 Paths = Annotated[
     list[str] | None, Argument(metavar="PATH...", help="Files, or folders to search to any depth.")
 ]

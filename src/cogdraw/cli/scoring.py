@@ -1,11 +1,11 @@
 """`cogdraw score` and `cogdraw explain`."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Option
@@ -16,9 +16,12 @@ from cogdraw.cli import options
 from cogdraw.core.errors import UsageError
 from cogdraw.core.page import MAX_PAGES
 from cogdraw.core.result import Result
-from cogdraw.core.scorer import Scoring
+from cogdraw.core.scorer import Layout, Scoring
 from cogdraw.inputs.find import find_inputs
 from cogdraw.output import tables, terminal
+
+if TYPE_CHECKING:
+    from cogdraw.study.visits import Visits
 
 
 @dataclass(frozen=True)
@@ -27,7 +30,7 @@ class _Outputs:
     report: Path | None = None
     loops: Path | None = None
     study: Path | None = None
-    #: For the study: whose each drawing is.
+    #: Whose each drawing is.
     participants: Path | None = None
     pattern: str | None = None
     overwrite: bool = False
@@ -44,25 +47,30 @@ class _Outputs:
         ]
         if len(set(files)) < len(files):
             raise UsageError("--out, --loops, --study and --participants each need a file of their own")
-        if (self.participants or self.pattern) and (
-            self.study is None or (self.participants and self.pattern)
-        ):
-            raise UsageError("give --participants or --pattern, together with --study")
+        if self.participants and self.pattern:
+            raise UsageError("give --participants or --pattern, not both")
+
+    def layout_of(self, scorer: Scoring) -> Layout:
+        """With columns that say whose each row is, if the run is told."""
+        layout = scorer.layout
+        if not (self.participants or self.pattern):
+            return layout
+        file, *rest = layout.columns
+        return replace(layout, columns=(file, "participant", "visit", *rest))
 
 
 def _sinks(
     stack: ExitStack, to: _Outputs, scorer: Scoring, files: Sequence[str]
 ) -> Iterator[Callable[[Result], object]]:
-    layout = scorer.layout
+    layout = to.layout_of(scorer)
     inputs: list[str | Path] = [*files, *to.other_inputs]
     if to.report is not None:
         from cogdraw.output.report import open_report
 
         yield stack.enter_context(open_report(to.report, layout, to.overwrite))
     if to.out is not None:
-        yield stack.enter_context(
-            tables.open_table(to.out, tables.scores_table(scorer), inputs, to.overwrite)
-        )
+        kind = replace(tables.scores_table(scorer), columns=layout.columns)
+        yield stack.enter_context(tables.open_table(to.out, kind, inputs, to.overwrite))
     elif to.study is None:
         yield stack.enter_context(terminal.open_stdout(layout))
     if to.loops is not None:
@@ -74,6 +82,21 @@ def _sinks(
         yield lambda result: [add(loop) for loop in result.details]
 
 
+def _whose(to: _Outputs, files: Sequence[str]) -> "Visits | None":
+    if not (to.pattern or to.participants):
+        return None
+    from cogdraw.study import visits
+
+    if to.participants:
+        return visits.by_table(to.participants, files, terminal.say)
+    return visits.by_pattern(to.pattern or "", files, terminal.say)
+
+
+def _owned(result: Result, whose: "Visits") -> Result:
+    owner = whose(result.file, result.page)
+    return result if owner is None else replace(result, participant=owner.participant, visit=owner.visit)
+
+
 def _results(
     stack: ExitStack,
     to: _Outputs,
@@ -82,15 +105,12 @@ def _results(
     pages: Sequence[int],
     cores: batch.Cores,
 ) -> Iterator[Result]:
+    whose = _whose(to, files)
     if to.study is None:
-        return batch.run(scorer, files, cores, pictures=to.report is not None, pages=pages, say=terminal.say)
-    from cogdraw.study import adding, database, visits
+        results = batch.run(scorer, files, cores, to.report is not None, pages=pages, say=terminal.say)
+        return results if whose is None else (_owned(result, whose) for result in results)
+    from cogdraw.study import adding, database
 
-    whose = None
-    if to.pattern:
-        whose = visits.by_pattern(to.pattern, files, terminal.say)
-    elif to.participants:
-        whose = visits.by_table(to.participants, files, terminal.say)
     study = stack.enter_context(database.open_study(to.study, create=True))
     run = adding.Run(
         files,
@@ -101,42 +121,49 @@ def _results(
         pictures=to.report is not None,
         afresh=to.loops is not None,
     )
-    return adding.score_into(study, scorer, [scorer.layout], run, cores, terminal.say)
+    layout = scorer.layout
+    return adding.score_into(study, scorer, layout.parts or [layout], run, cores, terminal.say)
 
 
 def _run(
     scorer: Scoring, paths: list[str], to: _Outputs, cores: batch.Cores, pages: Sequence[int] = ()
 ) -> None:
     found = find_inputs(paths, scorer.layout.takes_pictures)
-    statuses: Counter[str] = Counter()
+    statuses, of_pages = Counter[str](), Counter[str]()
+    notices: list[str] = []
+
+    def counted(results: Iterable[Result]) -> Iterator[Result]:
+        """A page that cannot be read fails the run, though the row that gathers it may have scores."""
+        for result in results:
+            of_pages[result.status] += 1
+            yield result
+
     with ExitStack() as stack:
         # Outputs are opened first, so that a bad path is refused before the work and not after it.
         sinks = list(_sinks(stack, to, scorer, found.files))
-        for result in terminal.with_progress(
-            _results(stack, to, scorer, found.files, pages, cores), len(found.files)
+        results = _results(stack, to, scorer, found.files, pages, cores)
+        for row in scorer.gathered(
+            counted(terminal.with_progress(results, len(found.files))), notices.append
         ):
-            statuses[result.status] += 1
+            statuses[row.status] += 1
             for sink in sinks:
-                sink(result)
-    terminal.summarise(
-        statuses, found.passed_over, [to.out, to.loops, to.study, to.report and to.report / "index.html"]
-    )
-    raise typer.Exit(1 if statuses["error"] else 0)
+                sink(row)
+    for notice in notices:
+        terminal.say(notice)
+    written = [to.out, to.loops, to.study, to.report and to.report / "index.html"]
+    terminal.summarise(statuses, found.passed_over, written, "packet" if scorer.layout.parts else "page")
+    raise typer.Exit(1 if of_pages["error"] else 0)
 
 
 def score(
-    test: options.Test,
+    test: options.TestOrPacket,
     paths: options.Paths = None,
     out: Annotated[Path | None, Option(help="The table to write: .csv, .xlsx or .jsonl.")] = None,
     report: Annotated[Path | None, Option(help="A folder for an HTML report with the pictures.")] = None,
     loops: options.Loops = None,
     study: Annotated[Path | None, Option(help="A study file to add to, which is made if it is new.")] = None,
-    participants: Annotated[
-        Path | None, Option(help="With --study: a table of file, participant and visit.")
-    ] = None,
-    pattern: Annotated[
-        str | None, Option(help="With --study: how files are named, such as {participant}_{visit}.")
-    ] = None,
+    participants: Annotated[Path | None, Option(help="A table of file, participant and visit.")] = None,
+    pattern: Annotated[str | None, Option(help="How files are named, such as {participant}_{visit}.")] = None,
     page: Annotated[
         list[int] | None,
         Option(
@@ -160,7 +187,7 @@ def score(
     examples: Annotated[bool, Option("--examples", help="Score the bundled simulated drawings.")] = False,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Score drawings, one row for each page."""
+    """Score drawings, one row for each page. With `packet`, find every test and write one row for each file."""
     given = {
         "scales": scales,
         "review_below": review_below,
@@ -188,7 +215,7 @@ def score(
             participants,
             pattern,
             overwrite,
-            tuple(filter(None, (ages, tolerances))),
+            tuple(filter(None, (ages, tolerances, participants))),
             time is not None,
         ),
         batch.Cores(jobs, scheduler, timeout),

@@ -13,6 +13,7 @@ from cogdraw.cli import options
 from cogdraw.core.errors import UsageError
 from cogdraw.core.scorer import Scoring
 from cogdraw.output.terminal import say
+from cogdraw.registry import PACKET
 
 Study = Annotated[Path, Argument(metavar="STUDY", help="The study file.")]
 
@@ -25,7 +26,14 @@ def with_its_settings(study: Path, scoring: Scoring, model: Path | None, given: 
     if not study.is_file() or not study.stat().st_size:
         return scoring
     with open_study(study) as opened:
-        return scoring_for(scoring.test.name, model, **settings.options_for(opened, scoring.test.name, given))
+        if scoring.test.name != PACKET:
+            own = settings.options_for(opened, scoring.test.name, given)
+            return scoring_for(scoring.test.name, model, **own)
+        from cogdraw.packet.scorer import configured, options_by_test
+
+        unwanted = settings.unwanted(opened)
+        wanted = {test: own for test, own in options_by_test(**given).items() if test not in unwanted}
+        return configured({test: settings.options_for(opened, test, own) for test, own in wanted.items()})
 
 
 def serve(

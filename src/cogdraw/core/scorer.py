@@ -33,6 +33,8 @@ class Layout:
     #: The columns of a result's `details`, if it has any.
     detail_columns: tuple[str, ...] = ()
     version: str = __version__
+    #: Of a run that looks for several tests: each one's own.
+    parts: tuple["Layout", ...] = ()
 
 
 class Job(Protocol):

@@ -104,23 +104,31 @@ def open_stdout(layout: Layout) -> Iterator[Callable[[Result], object]]:
     show()
 
 
+def _counted(results: Iterable[Result]) -> Iterator[tuple[int, int, Result]]:
+    """Each with the numbers of files and of pages begun so far. A page may have several results."""
+    files, pages = 0, 0
+    last: tuple[str | None, int] = (None, 0)
+    for result in results:
+        files += result.file != last[0]
+        pages += (result.file, result.page) != last
+        last = (result.file, result.page)
+        yield files, pages, result
+
+
 def with_progress(results: Iterable[Result], files: int) -> Iterator[Result]:
     """A bar on a terminal, and a line now and then in a log."""
-    started, file = 0, None
     if sys.stderr.isatty():
         from rich.console import Console
         from rich.progress import Progress
 
         with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as progress:
             bar = progress.add_task("Scoring", total=files)
-            for pages, result in enumerate(results, 1):
-                started, file = started + (result.file != file), result.file
+            for started, pages, result in _counted(results):
                 progress.update(bar, completed=started - 0.5, description=f"Page {pages:,}")
                 yield result
         return
     logged = time.monotonic()
-    for pages, result in enumerate(results, 1):
-        started, file = started + (result.file != file), result.file
+    for started, pages, result in _counted(results):
         if time.monotonic() - logged > _LOG_EVERY_S:
             logged = time.monotonic()
             say(f"{pages:,} pages scored, at file {started:,} of {files:,}")

@@ -1,0 +1,1 @@
+"""Whole packets: pages of forms, on which several tests stand among much else."""

@@ -1,0 +1,81 @@
+"""From the results of a file's pages to its one row."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+from cogdraw.core.doubt import Doubt
+from cogdraw.core.result import Result, Status
+from cogdraw.packet.items import ITEMS, Item
+from cogdraw.packet.result import PacketResult
+
+
+def _doubted(row: Result, doubt: Doubt) -> Result:
+    """With every reported scale doubtful."""
+    left = 1 - doubt.size
+    return replace(
+        row,
+        status="review",
+        message=". ".join(filter(None, (f"Check: {doubt}", row.message))),
+        doubtful=tuple(scale.column for scale in row.scales if scale.column not in row.unreported),
+        confidence=left * (row.confidence or 0),
+        every_score=tuple(replace(s, confidence=left * s.confidence, doubtful=True) for s in row.every_score),
+        doubts=(doubt, *row.doubts),
+    )
+
+
+def _chosen(rows: Sequence[Result]) -> Result:
+    """The drawing that stands for an item. What only might be the test does not count beside one that is."""
+    rivals = [row for row in rows if row.recognised] or rows
+    best = max(rivals, key=lambda row: (row.measured, row.confidence or 0))
+    if len(rivals) == 1 or not best.recognised:
+        return best
+    numbers = list(dict.fromkeys(str(row.page) for row in rivals))
+    where = f"page {numbers[0]}" if len(numbers) == 1 else f"pages {', '.join(numbers)}"
+    return _doubted(best, Doubt("rivals", "this test was drawn more than once, on {what}", where))
+
+
+def _message(drawings: dict[Item, Result], unread: Sequence[Result]) -> str:
+    said = [f"Page {row.page} could not be read: {row.message}" for row in unread]
+    said += [f"{item.title}: {row.message}" for item, row in drawings.items() if row.message]
+    return ". ".join(said)
+
+
+def packet_row(rows: Sequence[Result], empty: PacketResult) -> PacketResult:
+    """`rows` are those of every test on every page, and `empty` is the run's row with nothing in it."""
+    first, unread = rows[0], [row for row in rows if row.status == "error"]
+    row = replace(empty, file=first.file, page=first.page, participant=first.participant, visit=first.visit)
+    if len(unread) == len(rows):
+        return replace(row, status="error", message=first.message)
+    by_item: dict[Item, list[Result]] = {}
+    for one in rows:
+        if one.status in ("ok", "review"):
+            by_item.setdefault(Item.of(one), []).append(one)
+    drawings = {item: _chosen(by_item[item]) for item in ITEMS if item in by_item}
+
+    doubtful = {item.column(column) for item, drawing in drawings.items() for column in drawing.doubtful}
+    found = {item: drawing for item, drawing in drawings.items() if drawing.recognised}
+    confidence = math.prod(drawing.confidence or 0 for drawing in drawings.values())
+    if unread or not found:
+        # Whatever was not found may be on a page that could not be read, or be past recognising.
+        lacking = (item for item in ITEMS if item not in found and item.condition is None)
+        doubtful |= {item.column(scale.column) for item in lacking for scale in item.test.scales}
+    reported = [scale for scale in row.scales if scale.column not in row.unreported]
+    in_order = tuple(scale.column for scale in reported if doubtful.intersection(scale.columns))
+    status: Status = "review" if in_order or unread else "ok"
+    return replace(
+        row,
+        status=status,
+        message=_message(drawings, unread),
+        doubtful=in_order,
+        confidence=0.0 if unread else round(confidence, 3),
+        every_score=tuple(
+            replace(score, scale=item.scale(score.scale))
+            for item, drawing in drawings.items()
+            for score in drawing.every_score
+        ),
+        doubts=tuple(doubt for drawing in drawings.values() for doubt in drawing.doubts),
+        tests_found=tuple(item.name for item in found),
+        pages_found=tuple(drawing.page for drawing in found.values()),
+        drawings={item.title: drawing for item, drawing in drawings.items()},
+    )
