@@ -24,6 +24,8 @@ class Page:
     colour: Pixels | None = None
     #: Whether the file's metadata shows a camera. A photo that has lost its metadata is not marked.
     photo: bool = False
+    #: Of that camera, in these pixels, if the metadata gives it.
+    focal_length_px: float | None = None
 
 
 def too_large(size: str) -> InputError:

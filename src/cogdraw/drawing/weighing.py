@@ -55,7 +55,7 @@ def _doubts(row: Result, other: Result, rival: Rival) -> list[Doubt]:
         return []
     higher = any((points[s.scale.column] or 0) > (s.points or 0) for s in changed)
     size = rival.doubt.size if higher else rival.if_lower
-    return [replace(rival.doubt, size=size, scales=tuple(score.scale.column for score in changed))]
+    return [replace(rival.doubt, size=size, scales=tuple(s.scale.column for s in changed))] if size else []
 
 
 def _unsettled(row: Result, other: Result) -> dict[str, Any]:

@@ -20,7 +20,7 @@ from cogdraw.core.geometry import Pixels
 from cogdraw.core.page import MAX_PIXELS, WORKING_SIDE_PX, Page, check_size, damaged, too_large
 from cogdraw.page.formats import tiff
 from cogdraw.page.formats.colour import has_colour, sample_size
-from cogdraw.page.formats.scale import MM_PER_INCH, is_scan, shows_camera
+from cogdraw.page.formats.scale import MM_PER_INCH, focal_length_px, is_scan, shows_camera
 
 _SIDEWAYS = (5, 6, 7, 8)
 
@@ -115,7 +115,14 @@ def page_of_image(image: Image.Image, stored: tuple[int, int] | None = None) -> 
     file_area = stored[0] * stored[1] / grey.size
     scanned = not photo and 0.2 * max(dpi) < min(dpi) and is_scan(stored, dpi, grey)
     mm_per_px = MM_PER_INCH * (file_area / (across * down)) ** 0.5 if scanned else None
-    return Page(grey, file_area, mm_per_px, _colour(image, grey, ground, tallness), photo)
+    return Page(
+        grey,
+        file_area,
+        mm_per_px,
+        _colour(image, grey, ground, tallness),
+        photo,
+        focal_length_px(image, grey),
+    )
 
 
 def page_of_array(array: NDArray[Any]) -> Page:

@@ -3,6 +3,8 @@
 Any program can write 300 dpi into a photo, so the claim is believed only if the picture bears it out.
 """
 
+import math
+
 import cv2
 import numpy as np
 from PIL import ExifTags, Image
@@ -38,6 +40,13 @@ def shows_camera(image: Image.Image) -> bool:
     return any(setting in settings for setting in _CAMERA_SETTINGS)
 
 
+def focal_length_px(image: Image.Image, grey: Pixels) -> float | None:
+    """In the pixels of `grey`. Phones state it as for a frame of 35 mm film, whose diagonal is 43.3 mm."""
+    stated_mm = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+    whole = _is_near(max(grey.shape) / min(grey.shape), _SENSOR_SHAPES, 0.005)
+    return stated_mm / 43.3 * math.hypot(*grey.shape) if whole and stated_mm in range(10, 300) else None
+
+
 def _is_near(value: float, settings: tuple[float, ...], share: float) -> bool:
     return any(abs(value / setting - 1) < share for setting in settings)
 
@@ -47,6 +56,10 @@ def is_paper_size(size_mm: tuple[float, float]) -> bool:
     return any(
         abs(short / width - 1) < 0.02 and abs(long / height - 1) < 0.02 for width, height in _PAPERS_MM
     )
+
+
+def has_sensor_shape(size_px: tuple[float, float]) -> bool:
+    return min(size_px) >= 900 and _is_near(max(size_px) / min(size_px), _SENSOR_SHAPES, 0.0015)
 
 
 def _ground_levels(grey: Pixels) -> tuple[float, float]:
@@ -64,7 +77,7 @@ def is_scan(size_px: tuple[float, float], dpi: tuple[float, float], grey: Pixels
     ):
         return False
     # Stripped of its metadata, a photo still has a sensor's shape.
-    if min(size_px) >= 900 and _is_near(max(size_px) / min(size_px), _SENSOR_SHAPES, 0.0015):
+    if has_sensor_shape(size_px):
         return False
     size_mm = MM_PER_INCH * size_px[0] / dpi[0], MM_PER_INCH * size_px[1] / dpi[1]
     darkest, lightest = _ground_levels(grey)

@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
+import shapely
 
 from cogdraw.core.doubt import Doubt
-from cogdraw.core.geometry import Box, Points
+from cogdraw.core.geometry import Box, Points, xy
 from cogdraw.page.ink.separate import Ink
 
 #: Of 255. Faint pencil is twice as dark.
@@ -23,6 +24,9 @@ def too_faint(ink: Ink, drawing: Box) -> Iterator[Doubt]:
 
 
 def at_the_edge(ink: Ink, points: Points, within_px: float) -> bool:
+    if ink.outline is not None:
+        inside = shapely.polygons(xy(ink.outline)).buffer(-within_px)
+        return not shapely.contains_xy(inside, xy(points)).all()
     height, width = ink.strength.shape
     margins = np.array([points.real, points.imag, width - points.real, height - points.imag])
     return bool((margins < within_px).any())

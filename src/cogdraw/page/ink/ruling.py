@@ -24,8 +24,9 @@ def _find_rules(ink: Pixels, level: int) -> tuple[Floats, Floats]:
     marked = ink[:, columns] > level
     rows, column = np.nonzero(marked[1:] & ~marked[:-1])
     none = np.empty(0), np.empty(0)
-    crossings = np.sort(np.bincount(column, minlength=_COLUMNS))[-int(_MIN_SPAN * _COLUMNS)]
-    if not _MIN_RULES <= crossings <= height / 5:
+    crossings = np.sort(np.bincount(column, minlength=_COLUMNS))
+    in_some, in_most = (crossings[-int(span * _COLUMNS)] for span in (_MIN_SPAN, _FULL_SPAN))
+    if (in_some < _MANY_RULES and in_most < _MIN_RULES) or in_some > height / 5:
         return none
     band = max(1.5, max(height, width) / 400)
     slopes = np.arange(-_MAX_SLOPE, _MAX_SLOPE, 2.5 * band / width, dtype=np.float32)
@@ -103,5 +104,4 @@ def without_ruling(ink: Pixels, level: int) -> Pixels:
     """The ink less any family of long parallel lines, lying or standing. `level` is the faintest mark."""
     if min(ink.shape) < 2 * _COLUMNS:
         return ink
-    lying = _erase_rules(ink, level)
-    return np.ascontiguousarray(_erase_rules(lying.T, level).T)
+    return np.ascontiguousarray(_erase_rules(_erase_rules(ink, level).T, level).T)

@@ -15,6 +15,8 @@ MARK_LEVEL = 20
 _WIDEST_MARK = 0.05
 _SURVEY_PX = 64
 _HALVED_FROM_PX = 600
+#: In levels of grey.
+_EVEN = 6
 
 
 @dataclass(frozen=True)
@@ -27,18 +29,21 @@ class Ink:
     gain: float
     #: The two ends of each line of a printed box or table that was taken out.
     printed_lines: Points = field(default_factory=lambda: np.empty((0, 2), complex))
+    #: Of what the picture shows, where undoing its perspective has made that other than a rectangle.
+    outline: Points | None = None
 
 
-def _sampled(picture: Pixels, side_px: int) -> Pixels:
+def sampled(picture: Pixels, side_px: int) -> Pixels:
+    """Every so many pixels, such that at least `side_px` are left along the longer side."""
     step = max(1, max(picture.shape) // side_px)
     return np.ascontiguousarray(picture[::step, ::step])
 
 
 def _is_light_on_dark(grey: Pixels) -> bool:
     """Strokes are whatever stands out from its surroundings; a dark page alone may only be dimly lit."""
-    if cv2.mean(_sampled(grey, _SURVEY_PX))[0] > 170:
+    if cv2.mean(sampled(grey, _SURVEY_PX))[0] > 170:
         return False
-    small = _sampled(grey, 128)
+    small = sampled(grey, 128)
     around = cv2.medianBlur(small, 9)  # Wider than twice the thickest pen.
     lighter, darker = cv2.subtract(small, around), cv2.subtract(around, small)
     # Judged where the surroundings are typical of the page's middle, which leaves out a desk's grain.
@@ -62,17 +67,40 @@ def _bare_paper(grey: Pixels) -> Pixels:
     return cv2.resize(cv2.erode(spread, np.ones((width + 2, width + 2), np.uint8)), grey.shape[::-1])
 
 
-def separate(page: Page) -> Ink:
-    grey = cv2.bitwise_not(page.grey) if _is_light_on_dark(page.grey) else page.grey
-    paper = _bare_paper(grey)
-    darkness = cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
+def even_level(grey: Pixels) -> int | None:
+    """The grey of the paper, if it is the same all over, as on most scans and every tablet."""
+    paper = cv2.dilate(sampled(grey, 2 * _SURVEY_PX), np.ones((7, 7), np.uint8))
+    darkest, lightest, *_ = cv2.minMaxLoc(paper)
+    return int(lightest) if lightest - darkest <= _EVEN else None
+
+
+def dark_on_light(grey: Pixels) -> Pixels:
+    return cv2.bitwise_not(grey) if _is_light_on_dark(grey) else grey
+
+
+def darkness_of(grey: Pixels) -> Pixels:
+    """How much of the paper's light each pixel takes away, from 0 to 255."""
+    level = even_level(grey)
+    if level:
+        darkness = cv2.addWeighted(grey, -255 / level, grey, 0, 255)
+    else:
+        paper = _bare_paper(grey)
+        darkness = cv2.divide(cv2.subtract(paper, grey), paper, scale=255)
     # Grain is measured patch by patch, as it is stronger in shadow and far stronger on a desk.
-    grain = cv2.medianBlur(_sampled(darkness, _SURVEY_PX), 11)
+    grain = cv2.medianBlur(sampled(darkness, _SURVEY_PX), 11)
     if grain.any():
         darkness = cv2.subtract(darkness, cv2.resize(cv2.convertScaleAbs(grain, alpha=1.8), grey.shape[::-1]))
-    # Faint pencil is brought up, but never so far that a blank page's mottling would become marks.
-    darkest = cv2.minMaxLoc(darkness)[1]
-    gain = float(np.clip(200 / max(darkest, 1), 1, 2.5))
-    if gain > 1:
-        darkness = cv2.convertScaleAbs(darkness, alpha=gain)
-    return Ink(without_ruling(darkness, MARK_LEVEL), grey, gain)
+    return darkness
+
+
+def strengthened(darkness: Pixels) -> tuple[Pixels, float]:
+    """Faint pencil is brought up, but never so far that a blank page's mottling would become marks."""
+    gain = float(np.clip(200 / max(cv2.minMaxLoc(darkness)[1], 1), 1, 2.5))
+    return cv2.convertScaleAbs(darkness, alpha=gain) if gain > 1 else darkness, gain
+
+
+def separate(page: Page) -> Ink:
+    """Every mark but the paper's ruling. `cleaning.clean` takes damage and other inks out as well."""
+    grey = dark_on_light(page.grey)
+    strength, gain = strengthened(darkness_of(grey))
+    return Ink(without_ruling(strength, MARK_LEVEL), grey, gain)

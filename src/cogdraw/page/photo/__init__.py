@@ -1,0 +1,1 @@
+"""A photo as it would look from straight above: the sheet, the print on it and the camera."""
