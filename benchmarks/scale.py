@@ -5,7 +5,9 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Sequence
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 
 from PIL import Image
@@ -26,8 +28,8 @@ def _peaks_mb(pid: int) -> list[float]:
     return []
 
 
-def _score(name: str, path: Path, jobs: int) -> float:
-    command = ["score", "clock", str(path), "--jobs", str(jobs), "--out", f"{path}.csv"]
+def _score(name: str, path: Path, jobs: int, test: str = "clock") -> float:
+    command = ["score", test, str(path), "--jobs", str(jobs), "--out", f"{path}.csv"]
     started, peaks = time.perf_counter(), [0.0]
     with subprocess.Popen([sys.executable, "-m", "cogdraw", *command], stderr=subprocess.DEVNULL) as process:
         while process.poll() is None:
@@ -42,21 +44,31 @@ def _score(name: str, path: Path, jobs: int) -> float:
     return elapsed
 
 
+def _growing(test: str, files: Sequence[Path], sizes: Sequence[int], scratch: Path) -> None:
+    """The middle size runs on one core as well as on two."""
+    for count, cores in zip(sizes, ([2], [1, 2], [2]), strict=True):
+        folder = Path(tempfile.mkdtemp(dir=scratch))
+        for number, file in zip(range(count), cycle(files)):
+            (folder / f"{number}{file.suffix}").symlink_to(file)
+        times = [_score(f"{count:,} files", folder, jobs, test) for jobs in cores]
+        if len(times) == 2:
+            print(f"Two cores give {times[0] / times[1]:.2f} times one  target 1.8")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--files", type=int, default=100_000, help="in the largest batch")
+    parser.add_argument("--packets", type=int, help="instead, score up to this many whole packets")
     arguments = parser.parse_args()
-    clocks = pictures_in(arguments.data.resolve() / "clocks")
+    data = arguments.data.resolve()
+    clocks = pictures_in(data / "clocks")
     with tempfile.TemporaryDirectory() as scratch:
-        for count, cores in ((1000, [2]), (4000, [1, 2]), (arguments.files, [2])):
-            folder = Path(scratch, str(count))
-            folder.mkdir(exist_ok=True)
-            for number in range(count):
-                (folder / f"{number}.png").symlink_to(clocks[number % len(clocks)])
-            times = [_score(f"{count:,} files", folder, jobs) for jobs in cores]
-            if len(times) == 2:
-                print(f"Two cores give {times[0] / times[1]:.2f} times one  target 1.8")
+        if arguments.packets:
+            packets = sorted((data / "packets").glob("*.pdf"))
+            _growing("packet", packets, (100, 400, arguments.packets), Path(scratch))
+            return
+        _growing("clock", clocks, (1000, 4000, arguments.files), Path(scratch))
         pages = [Image.open(clock).convert("L").resize((1000, 1000)) for clock in clocks]
         for suffix, options in (("pdf", {"resolution": 200}), ("tiff", {"compression": "tiff_lzw"})):
             for count in (50, 500):
