@@ -1,6 +1,7 @@
 """PDF pages, scanned or vector, with their ink annotations and what is drawn in their fields."""
 
 import io
+import math
 import mmap
 import os
 import re
@@ -20,6 +21,7 @@ from cogdraw.core.geometry import Pixels
 from cogdraw.core.page import WORKING_SIDE_PX, Page, damaged
 from cogdraw.page.formats.colour import has_colour, sample_size
 from cogdraw.page.formats.pdf_scale import Contents
+from cogdraw.page.formats.reduce import at_working_size
 
 # PDFium is not thread-safe, even across documents.
 _LOCK = threading.Lock()
@@ -28,6 +30,8 @@ _TAIL_BYTES = 16_384
 _PADDING = b"\0\x1a\xff \t\r\n"
 #: 300 dpi. A small page has no more detail to give than that.
 _MAX_SCALE = 300 / 72
+#: A4 or Letter at 300 dpi. PDFium reduces a finer scan itself, which saves memory.
+_LONGEST_UNREDUCED_PX = 3600
 #: Opening takes time in proportion to the pages, so a long document stays open for a run of them. Not for
 #: longer, since PDFium keeps every picture that it has read.
 _LONG, _PAGES_AT_ONCE = 200, 32
@@ -142,10 +146,26 @@ def _flattened(document: pdfium.PdfDocument, number: int) -> Iterator[pdfium.Pdf
             yield page
 
 
-def _drawn(page: pdfium.PdfPage, scale: float, grey: bool) -> Pixels:
-    with closing(page.render(scale=scale, grayscale=grey, rev_byteorder=not grey)) as bitmap:
-        pixels = np.array(bitmap.to_numpy())
-    return pixels.reshape(pixels.shape[:2]) if grey else pixels
+def _drawn(page: pdfium.PdfPage, size: tuple[int, int], grey: bool) -> Pixels:
+    """At exactly this size, which `page.render` would round up, and then reduced to the working size."""
+    raw = pdfium.raw
+    kind, flags = (raw.FPDFBitmap_Gray, 0) if grey else (raw.FPDFBitmap_BGR, raw.FPDF_REVERSE_BYTE_ORDER)
+    pixels = np.full((*size[::-1], 1 if grey else 3), 255, np.uint8)
+    with closing(
+        pdfium.PdfBitmap.new_native(*size, kind, buffer=np.ctypeslib.as_ctypes(pixels.ravel()))
+    ) as bitmap:
+        raw.FPDF_RenderPageBitmap(bitmap, page, 0, 0, *size, 0, flags | raw.FPDF_ANNOT)
+    return at_working_size(pixels[..., 0] if grey else pixels)
+
+
+def _size_to_draw(page: pdfium.PdfPage, contents: Contents, unit_pt: float) -> tuple[int, int]:
+    """A scan is drawn pixel for pixel, since PDFium takes several times longer to reduce it than we do."""
+    scan = contents.scan_size()
+    if scan is not None and WORKING_SIDE_PX <= max(scan) <= _LONGEST_UNREDUCED_PX:
+        return scan
+    width, height = page.get_size()
+    scale = min(_MAX_SCALE * unit_pt, WORKING_SIDE_PX / max(width, height))
+    return max(1, round(width * scale)), max(1, round(height * scale))
 
 
 def _is_grey(thing: pdfium.PdfObject) -> bool:
@@ -158,12 +178,12 @@ def _is_grey(thing: pdfium.PdfObject) -> bool:
     return bool(thing.get_metadata().colorspace == pdfium.raw.FPDF_COLORSPACE_DEVICEGRAY)
 
 
-def _colour(page: pdfium.PdfPage, scale: float) -> Pixels | None:
+def _grey_and_colour(page: pdfium.PdfPage, size: tuple[int, int]) -> tuple[Pixels, Pixels | None]:
     if not _annotation_kinds(page) and all(map(_is_grey, page.get_objects())):
-        return None
-    colour = _drawn(page, scale, grey=False)
+        return _drawn(page, size, grey=True), None
+    colour = _drawn(page, size, grey=False)
     sample = cv2.resize(colour, sample_size(*colour.shape[1::-1]), interpolation=cv2.INTER_NEAREST)
-    return colour if has_colour(sample) else None
+    return cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY), colour if has_colour(sample) else None
 
 
 def read_page(path: Path, number: int) -> Page:
@@ -175,13 +195,13 @@ def read_page(path: Path, number: int) -> Page:
             page = pages.enter_context(_flattened(document, number))
         contents = Contents(page)
         unit_pt = _unit_pt(document, number) if _may_set_units(path, version_of(path)) else 1.0
-        scale = min(_MAX_SCALE * unit_pt, WORKING_SIDE_PX / max(page.get_size()))
-        grey = _drawn(page, scale, grey=True)
+        grey, colour = _grey_and_colour(page, _size_to_draw(page, contents, unit_pt))
+        scale = math.sqrt(grey.size / math.prod(page.get_size()))
         known = contents.scale(grey, unit_pt, in_fields)
         return Page(
             grey,
             None if known.file_px_per_unit is None else (known.file_px_per_unit / scale) ** 2,
             None if known.mm_per_unit is None else known.mm_per_unit / scale,
-            _colour(page, scale),
+            colour,
             known.photo,
         )

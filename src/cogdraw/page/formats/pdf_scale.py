@@ -155,6 +155,18 @@ class Contents:
         self._page, self._box = page, page.get_bbox()
         self._layers = _layers(_pictures(page), self._box)
 
+    def scan_size(self) -> tuple[int, int] | None:
+        """Where a scan with square pixels fills the page: the page's width and height in them, as it is shown."""
+        if not self._layers or not _fills_page(self._layers[0], self._box):
+            return None
+        across, up = self._layers[0][0].density
+        width, height = self._page.get_size()
+        if abs(across / up - 1) > _SAME_RESOLUTION:
+            return None
+        if self._page.get_rotation() % 180:
+            across, up = up, across
+        return round(width * across), round(height * up)
+
     def scale(self, grey: Pixels, unit_pt: float, in_fields: bool) -> Scale:
         """`grey` shows the page, whose unit is `unit_pt` points long."""
         if not self._layers:

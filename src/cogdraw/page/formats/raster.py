@@ -20,6 +20,7 @@ from cogdraw.core.geometry import Pixels
 from cogdraw.core.page import MAX_PIXELS, WORKING_SIDE_PX, Page, check_size, damaged, too_large
 from cogdraw.page.formats import tiff
 from cogdraw.page.formats.colour import has_colour, sample_size
+from cogdraw.page.formats.reduce import at_working_size
 from cogdraw.page.formats.scale import MM_PER_INCH, focal_length_px, is_scan, shows_camera
 
 _SIDEWAYS = (5, 6, 7, 8)
@@ -111,7 +112,7 @@ def page_of_image(image: Image.Image, stored: tuple[int, int] | None = None) -> 
     # A fax's pixels are twice as tall as wide. Ratios far beyond that are mistakes in the metadata.
     tallness = across / down if down > 0 and 0.2 < across / down < 5 else 1
     full, ground = (_eight_bit(tiff.positive(np.asarray(image))), 255) if negative else _grey(image)
-    grey = _working_size(full, tallness)
+    grey = at_working_size(full, tallness)
     file_area = stored[0] * stored[1] / grey.size
     scanned = not photo and 0.2 * max(dpi) < min(dpi) and is_scan(stored, dpi, grey)
     mm_per_px = MM_PER_INCH * (file_area / (across * down)) ** 0.5 if scanned else None
@@ -181,19 +182,7 @@ def _colour(image: Image.Image, grey: Pixels, ground: int, tallness: float) -> P
     if not has_colour(_rgb(image.resize(sample_size(*image.size), Image.Resampling.NEAREST), ground)):
         return None
     if image.mode != "YCbCr":
-        return _working_size(_rgb(image, ground), tallness)
+        return at_working_size(_rgb(image, ground), tallness)
     # A JPEG's detail is in its grey, which is already reduced. Its hues are smooth enough to need no averaging.
     blue, red = (cv2.resize(np.asarray(image.getchannel(band)), grey.shape[::-1]) for band in ("Cb", "Cr"))
     return cv2.cvtColor(cv2.merge([grey, red, blue]), cv2.COLOR_YCrCb2RGB)
-
-
-def _working_size(pixels: Pixels, tallness: float) -> Pixels:
-    width, height = pixels.shape[1] / min(tallness, 1), pixels.shape[0] * max(tallness, 1)
-    shrink = max(1, max(width, height) / WORKING_SIDE_PX)
-    size = max(1, round(width / shrink)), max(1, round(height / shrink))
-    # Halving is many times faster than averaging by an odd ratio, and what is left needs no averaging.
-    while pixels.shape[1] >= 1.5 * size[0] and pixels.shape[0] >= 1.5 * size[1] and min(pixels.shape[:2]) > 3:
-        if pixels.shape[1] < 2 * size[0]:
-            return cv2.resize(pixels, size, interpolation=cv2.INTER_AREA)
-        pixels = cv2.resize(pixels, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-    return pixels if size == pixels.shape[1::-1] else cv2.resize(pixels, size)
