@@ -8,6 +8,7 @@ from pathlib import Path
 
 import httpx
 import numpy as np
+from cogdraw.study.identity import Identity
 from PIL import Image
 
 from benchmarks.timing import pictures_in, seconds
@@ -15,7 +16,6 @@ from cogdraw import batch
 from cogdraw.registry import scorer_for
 from cogdraw.study import changes, owners
 from cogdraw.study.database import changing, open_study
-from cogdraw.study.identity import Identity
 from cogdraw.study.sheets import Encoding
 from cogdraw.web.server import serve
 from validation.conditions import photographed

@@ -1,4 +1,8 @@
-"""`python -m validation.cohort` plants an age effect in simulated pentagons, scores the pictures and recovers it."""
+"""`python -m validation.cohort` plants effects in simulated cohorts and recovers them.
+
+One is in the pictures of pentagons, which are scored. The other is in many tables of passes and fails, which show
+whether the logistic model's intervals hold the truth as often as they claim.
+"""
 
 import argparse
 import csv
@@ -8,32 +12,74 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from PIL import Image
+from scipy.special import expit, ndtr
 
 from cogdraw.cohort.analysis import analyse
-from cogdraw.cohort.model import Fit
+from cogdraw.cohort.fit import Fit
 from cogdraw.pentagons.simulation.drawing import Manner, draw_figure
 from cogdraw.pentagons.simulation.shapes import model
 from cogdraw.simulation import paper
 
 #: In points of balance: for each year of age at baseline, and for each year since.
 PLANTED = {"age": -0.6, "sex": 0.0, "education": 0.0, "lag": -0.8}
+#: In log odds of a pass, for the same terms.
+PLANTED_LOG_ODDS = {"age": -0.08, "sex": 0.0, "education": 0.1, "lag": -0.25, "age:lag": 0.0}
 
 
-def simulate(folder: Path, seed: int, people: int = 84) -> None:
-    """The pictures, and `people.csv`."""
+def passes_and_fails(seed: int, people: int) -> pd.DataFrame:
+    """One table of scores and participants. A person's visits are alike, and the share who pass is just as planted."""
+    rng, planted = np.random.default_rng(seed), PLANTED_LOG_ODDS
+    person = np.repeat(np.arange(people), rng.integers(2, 7, people))
+    lag = np.arange(len(person)) - np.searchsorted(person, person)
+    age, education = rng.uniform(66, 94, people)[person], rng.integers(8, 22, people)[person]
+    log_odds = (
+        1.2 + planted["age"] * (age - 80) + planted["education"] * (education - 15) + planted["lag"] * lag
+    )
+    luck = ndtr((rng.normal(size=people)[person] + rng.normal(size=len(person))) / np.sqrt(2))
+    return pd.DataFrame(
+        {
+            "file": [f"{number}.png" for number in range(len(person))],
+            "participant": person,
+            "years": lag,
+            "age": age + lag,
+            "sex": rng.choice(["F", "M"], people)[person],
+            "education": education,
+            "status": "ok",
+            "mmse_pentagons": (luck < expit(log_odds)).astype(int),
+        }
+    )
+
+
+def show_coverage(cohorts: int, people: int) -> None:
+    tables = (passes_and_fails(seed, people) for seed in range(cohorts))
+    found = pd.concat(analyse(table, table).to_frame() for table in tables)
+    print(
+        f"Passes and fails, in {len(found[found.term == 'lag'])} fits of {cohorts} cohorts of {people} people"
+    )
+    for term, planted in PLANTED_LOG_ODDS.items():
+        own = found[found.term == term]
+        held = ((own.ci_low <= planted) & (planted <= own.ci_high)).mean()
+        print(
+            f"{term:<10} planted {planted:6.3f}  mean found {own.estimate.mean():6.3f}  held by {held:.1%} of intervals"
+        )
+
+
+def simulate(folder: Path, seed: int, people: int = 84, noise: float = 1) -> None:
+    """The pictures, and `people.csv`. `noise` scales how much people and their visits vary by chance."""
     rng, rows = np.random.default_rng(seed), []
     (folder / "scans").mkdir(parents=True, exist_ok=True)
     for person in range(people):
         age, sex, education = rng.uniform(66, 94), rng.choice(["F", "M"]), rng.integers(8, 22)
         level, slope = (
-            78 + PLANTED["age"] * (age - 80) + rng.normal(0, 3),
-            PLANTED["lag"] + rng.normal(0, 0.4),
+            78 + PLANTED["age"] * (age - 80) + rng.normal(0, 3 * noise),
+            PLANTED["lag"] + rng.normal(0, 0.4 * noise),
         )
         first = date(2010, 1, 1) + timedelta(int(rng.integers(700)))
         for visit in range(rng.integers(3, 8)):
             lag = visit and visit + rng.uniform(-0.2, 0.2)
-            balance = min(100, level + slope * lag + rng.normal(0, 2.5))
+            balance = min(100, level + slope * lag + rng.normal(0, 2.5 * noise))
             left, right = model()
             tip = right.vertices[right.vertices.real.argmin()]
             shapes = left, right.moved(-tip).moved(tip, np.sqrt(balance / 100))
@@ -64,7 +110,12 @@ def main() -> None:
     parser.add_argument(
         "--work", type=Path, default=Path("build/cohort"), help="for the pictures and the report"
     )
-    fit, counts = recovered(parser.parse_args().work, seed=0)
+    parser.add_argument(
+        "--cohorts", type=int, default=200, help="how many tables of passes and fails to simulate"
+    )
+    arguments = parser.parse_args()
+    show_coverage(arguments.cohorts, people=100)
+    fit, counts = recovered(arguments.work, seed=0)
     print("; ".join(f"{what}: {count}" for what, count in counts.items()))
     for found in (found for found in fit.coefficients if found.term in PLANTED):
         interval = f"{found.ci_low:.2f} to {found.ci_high:.2f}"

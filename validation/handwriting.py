@@ -13,7 +13,7 @@ import cogdraw
 from cogdraw.handwriting.learning.explanations.loop import ExplainedLoop
 from cogdraw.handwriting.reading.motion import RATE_HZ
 from cogdraw.handwriting.simulation import Hand, save_svc, write_rows
-from cogdraw.learning.evaluation.harness import Evaluation
+from cogdraw.learning.evaluation.evaluation import Evaluation
 from validation.figures import proportion, scored
 
 #: An explanation has found a stop if it points this near the stop's middle.

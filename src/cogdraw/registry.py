@@ -10,7 +10,7 @@ from typing import Any
 from cogdraw.core.errors import UsageError
 from cogdraw.core.reporting import Reporting
 from cogdraw.core.scale import Scale
-from cogdraw.core.scorer import Scorer
+from cogdraw.core.scorer import Scorer, Scoring
 from cogdraw.core.test import Task, Test
 from cogdraw.core.tolerances import read_tolerances
 from cogdraw.pen.strokes import PenOptions
@@ -71,3 +71,7 @@ def scorer_for(
     if unknown := own.keys() - set(kind.test.options):
         raise UsageError(f"the {test} test has no option {', '.join(sorted(unknown)).replace('_', '-')}")
     return kind.configured(Reporting.of(kind.test.scales, scales, review_below), pen=PenOptions(**pen), **own)
+
+
+def scoring_named(test: str, **options: Any) -> Scoring:
+    return scorer_for(test, **options)

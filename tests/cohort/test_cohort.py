@@ -3,10 +3,10 @@ import csv
 import pytest
 
 from cogdraw import UsageError
-from cogdraw.cohort import model
+from cogdraw.cohort import linear
 from cogdraw.cohort.analysis import analyse
 from tests.cohort.cohorts import visits, write
-from validation.cohort import PLANTED, recovered
+from validation.cohort import PLANTED, simulate
 
 #: Estimates and standard errors of lmer(balance_pct ~ (age + sex + education) * lag + (lag | participant)), lme4 1.1.31.
 LME4 = {
@@ -88,28 +88,31 @@ def test_the_report_counts_every_row_left_out(cli, tmp_path):
     for why in ("waiting for review", "could not be read", "failed the test", "not in the", "with no score"):
         assert why in page
     found = list(csv.DictReader((tmp_path / "report" / "coefficients.csv").open(encoding="utf-8-sig")))
-    assert list(found[0]) == ["measure", "term", "estimate", "se", "p", "ci_low", "ci_high"]
+    assert list(found[0])[:7] == ["measure", "term", "estimate", "se", "p", "ci_low", "ci_high"]
     assert [row["term"] for row in found] == list(LME4)
 
 
 def test_a_fit_that_did_not_converge_is_no_result(table, tmp_path, monkeypatch):
-    fit = model.MixedLM.fit
-    monkeypatch.setattr(model.MixedLM, "fit", lambda self, **options: fit(self, **options | {"maxiter": 1}))
+    fit = linear.MixedLM.fit
+    monkeypatch.setattr(linear.MixedLM, "fit", lambda self, **options: fit(self, **options | {"maxiter": 1}))
     analyse(table, table, tmp_path / "report")
     assert "did not converge" in (tmp_path / "report" / "index.html").read_text()
     assert len((tmp_path / "report" / "coefficients.csv").read_text().splitlines()) == 1
 
 
 def test_a_planted_age_effect_is_recovered_from_the_pictures(tmp_path, cli):
-    fit, counts = recovered(tmp_path, seed=1)
-    assert counts["used"] > 0.85 * sum(counts.values())
-    found = {one.term: one for one in fit.coefficients}
+    simulate(tmp_path, seed=1, people=20, noise=0.3)
+    cli("score", "pentagons", "scans", "--out", "s.csv", "--study", "s.cogdraw", "--jobs", 1)
+    from_table, from_study = (
+        analyse(tmp_path / name, tmp_path / "people.csv", measures=["balance_pct"])[0]
+        for name in ("s.csv", "s.cogdraw")
+    )
+    assert len(from_table.observations.values) > 0.85 * len(list((tmp_path / "scans").iterdir()))
+    found = {one.term: one for one in from_table.fit.coefficients}
     for term in ("age", "lag"):
-        assert found[term].ci_high < 0
+        assert found[term].se < abs(PLANTED[term]) / 6
         assert found[term].estimate == pytest.approx(PLANTED[term], abs=3 * found[term].se)
-    cli("score", "pentagons", "scans", "--study", "s.cogdraw")
-    from_study = estimates(tmp_path / "s.cogdraw", tmp_path / "people.csv", measures=["balance_pct"])
-    assert from_study["age"] == pytest.approx(found["age"].estimate)
+    assert from_study.fit.coefficients[1].estimate == pytest.approx(found["age"].estimate)
 
 
 @pytest.mark.parametrize("measure", ["shulman", "final_shulman", "final_score"])

@@ -1,3 +1,4 @@
+import csv
 import json
 import shutil
 import subprocess
@@ -12,6 +13,9 @@ from cogdraw.clock.simulation.plan import PlannedHand
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.learning.choosing import parse_methods
 from cogdraw.learning.columns import Columns
+from cogdraw.learning.with_model import with_models
+from cogdraw.output.earlier import check_table
+from cogdraw.output.tables import open_table, scores_table
 from cogdraw.pentagons.simulation.gallery import pair, strokes_of
 from cogdraw.simulation import paper
 from tests.drawings import clock, save
@@ -33,8 +37,30 @@ def test_the_default_model_predicts_and_leaves_the_rubric_alone(ordinal):
         )
         assert (predicted.prediction, predicted.shulman) == (label, plain.shulman)
         assert predicted.probability > 0.6
-        assert list(predicted.row()) == [*plain.row(), "prediction", "probability"]
+        (said,), row = predicted.predictions, predicted.row()
+        assert list(row) == [
+            *plain.row(),
+            "prediction",
+            "probability",
+            *(f"probability_{n}" for n in (3, 4, 5)),
+        ]
+        assert row[f"probability_{label}"] == predicted.probability == round(said.by_class[label], 4)
+        assert predicted.probability_3 + predicted.probability_4 + predicted.probability_5 == pytest.approx(
+            1, abs=1e-3
+        )
     assert cogdraw.score("clock", np.full((99, 99), 255, np.uint8), model=ordinal).prediction is None
+
+
+def test_a_table_with_a_models_columns_is_replaced_and_has_them_for_unread_files_too(ordinal, tmp_path):
+    scorer, path = with_models("clock", [ordinal]), tmp_path / "scores.csv"
+    with open_table(path, scores_table(scorer), []) as add:
+        add(cogdraw.score("clock", clock(98), model=ordinal))
+        add(scorer.failed("torn"))
+    assert [bool(row["probability_5"]) for row in csv.DictReader(path.read_text().splitlines())] == [
+        True,
+        False,
+    ]
+    assert check_table(path, scores_table(scorer.scorer))
 
 
 def test_it_learns_a_stricter_rater(tmp_path):
@@ -184,13 +210,14 @@ class TestWithPyTorch:
         for seed in range(6):  # On their sides, to show that the model's own preprocessing is applied.
             save(np.rot90(clock(90 + seed, spokes=8 * (seed % 2))), tmp_path / "new" / f"{seed}.png")
         done = _without_torch("score", "clock", tmp_path / "new", "--model", tmp_path / "model")
-        predictions = [line.split(",")[-2] for line in done.stdout.splitlines()[1:]]
+        predictions = [row["prediction"] for row in csv.DictReader(done.stdout.splitlines())]
         assert done.returncode == 0, done.stderr
         assert sum(said == label for said, label in zip(predictions, "545454", strict=True)) >= 5
         (result,) = cogdraw.explain(
             tmp_path / "new" / "1.png", [tmp_path / "model", ordinal, tmp_path / "model"]
         )
         assert result.picture.image().size == (1560, 520)
+        assert result.row()["model2_probability_3"] == round(result.predictions[1].by_class[3], 4)
         assert result.predictions[0].explanation.heat.values.max() == pytest.approx(1)
 
     def test_an_interrupted_run_ends_as_an_unbroken_one(self, rated, tmp_path, monkeypatch):

@@ -108,6 +108,12 @@ def test_a_column_of_the_users_own_is_kept(tmp_path, name):
     _needs_overwrite(tmp_path / name, "'prediction'", lambda **o: _write(tmp_path / name, kind=without, **o))
 
 
+def test_a_users_column_is_not_taken_for_a_models_in_a_table_that_had_no_model(tmp_path):
+    usual, path = scores_table(scorer_for("clock")), tmp_path / "t.csv"
+    _write(path, kind=replace(usual, columns=(*usual.columns, "probability_of_dementia")))
+    _needs_overwrite(path, "'probability_of_dementia'", lambda **o: _write(path, **o))
+
+
 @pytest.mark.parametrize(("heading", "note"), [("", ",ask Ann"), (",", ",ask Ann"), (",status", ",checked")])
 def test_notes_with_no_heading_of_their_own_are_kept(tmp_path, heading, note):
     _write(path := tmp_path / "t.csv", statuses=["ok", "ok"])

@@ -45,11 +45,13 @@ def cohort(
         Option(help="The value for a visit that has several drawings."),
     ] = None,
     uncentred: Annotated[bool, Option("--uncentred", help="Do not centre the covariates.")] = False,
+    linear: Annotated[
+        bool, Option("--linear", help="Fit the linear model even to a score that is passed or failed.")
+    ] = False,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Model change over visits, with a random intercept and slope for each participant."""
+    """Model how scores change over visits, by age, sex and education."""
     from cogdraw.cohort.analysis import analyse
-    from cogdraw.cohort.model import NoFit
 
     analyses = analyse(
         scores,
@@ -63,14 +65,9 @@ def cohort(
         dates=dates,
         per_visit=per_visit,
         centred=not uncentred,
+        linear=linear,
         overwrite=overwrite,
     )
-    for analysis in analyses:
-        seen = analysis.observations
-        outcome = f" No result: {analysis.fit.why}." if isinstance(analysis.fit, NoFit) else ""
-        say(
-            f"{seen.measure}: {len(seen.values):,} drawings used, {sum(seen.left_out.values()):,} rows left out.{outcome}"
-        )
-        for why, count in seen.left_out.items():
-            say(f"  {count:,}: {why}")
+    for line in analyses.lines():
+        say(line)
     say(f"Wrote {out / 'index.html'}")

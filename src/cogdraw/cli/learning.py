@@ -1,20 +1,16 @@
 """`cogdraw evaluate` and `cogdraw train`."""
 
-from collections.abc import Mapping
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated
 
 import typer
 from typer import Option
 
 from cogdraw.cli import options
+from cogdraw.core.summary import Summarised
 from cogdraw.output.terminal import printable, say
 
-if TYPE_CHECKING:
-    from cogdraw.learning.evaluation.review import Review
-
-_METHODS = "ordinal, api-net, transfer or one of the test's own; as NAME or NAME:setting=value,setting=value"
+_METHODS = "ordinal, ridge (for a number), api-net, transfer or one of the test's own; as NAME or NAME:setting=value,setting=value"
 
 
 def _settings(given: list[str] | None, **named: str | None) -> list[str]:
@@ -30,30 +26,9 @@ def _classes(only: str | None) -> list[int | str]:
     return [parse_label(label) for label in only.split(",")] if only else []
 
 
-def _show(title: str, figures: Mapping[str, Mapping[str, Any]]) -> None:
-    print(printable(title))
-    for name, figure in figures.items():
-        if figure["value"] is not None:
-            print(
-                f"  {name.replace('_', ' '):<19}{figure['value']:6.3f}  ({figure['low']:.3f} to {figure['high']:.3f})"
-            )
-
-
-def _show_review(review: "Review") -> None:
-    def percent(share: float | None) -> str:
-        return "-" if share is None else f"{share:.1%}"
-
-    print(f"  {'--review-below':<16}{'to review':>10}{'errors caught':>15}{'wrong in the rest':>19}")
-    for row in review.thresholds:
-        name = f"{row.review_below or 'no review'}{' (as set)' if row.review_below == review.review_below else ''}"
-        print(
-            f"  {name:<16}{percent(row.sent_to_review):>10}{percent(row.errors_caught):>15}{percent(row.wrong):>19}"
-        )
-    print(f"  {'confidence':<16}{'drawings':>10}{'expected right':>15}{'right':>19}")
-    for band in review.calibration:
-        print(
-            f"  {f'{band.start} to {band.end}':<16}{band.drawings:>10}{percent(band.confidence):>15}{percent(band.right):>19}"
-        )
+def _show(summary: Summarised) -> None:
+    for line in summary.lines():
+        print(printable(line))
 
 
 def evaluate(
@@ -88,11 +63,12 @@ def evaluate(
     splits: Annotated[
         str | None,
         Option(
-            help="50/25/25, a number of folds such as 5-fold, or loo.", show_default="50/25/25; loo for cnn"
+            help="50/25/25, a number of folds such as 5-fold, or loo.",
+            show_default="50/25/25; loo for cnn; 5-fold for ridge",
         ),
     ] = None,
     repeats: Annotated[
-        int | None, Option(min=1, help="Times to split.", show_default="5 for 50/25/25, else 1")
+        int | None, Option(min=1, help="Times to split.", show_default="5 for 50/25/25 and for ridge, else 1")
     ] = None,
     preset: options.Preset = None,
     backbone: options.Backbone = None,
@@ -144,17 +120,8 @@ def evaluate(
         tolerances=tolerances,
         **options.of_pen(axes, time_unit, units_per_mm, rate, ages),
     )
-    for tested in evaluation.tested:
-        title = (
-            f"{tested.title}, {len(evaluation.samples)} drawings, {tested.review_share:.1%} sent to review"
-        )
-        _show(title, {name: asdict(estimate) for name, estimate in tested.estimates.items()})
-        if tested.review is not None:
-            _show_review(tested.review)
-        for name, row in tested.supplement.table.items() if tested.supplement else ():
-            print(f"  {name}: " + ", ".join(f"{measure} {value:.3f}" for measure, value in row.items()))
-    for note in (*evaluation.samples.dataset.shortcuts, *evaluation.notes, f"Wrote {out / 'index.html'}"):
-        say(note)
+    _show(evaluation)
+    say(f"Wrote {out / 'index.html'}")
     raise typer.Exit(1 if evaluation.samples.dataset.problems else 0)
 
 
@@ -163,7 +130,8 @@ def train(
     data: options.Data,
     out: Annotated[Path, Option(help="The model folder to write.")],
     method: Annotated[
-        str | None, Option(help=f"{_METHODS}.", show_default="ordinal; kinematics for recordings")
+        str | None,
+        Option(help=f"{_METHODS}.", show_default="ordinal; kinematics for recordings; ridge for a number"),
     ] = None,
     label: options.LabelColumn = None,
     group: options.Group = None,
@@ -214,9 +182,6 @@ def train(
         tolerances=tolerances,
         **options.of_pen(axes, time_unit, units_per_mm, rate, ages),
     )
-    _show(
-        f"{manifest.method}, {manifest.counts['drawings']} drawings, from {manifest.counts['tested_by']}",
-        manifest.figures,
-    )
+    _show(manifest)
     say(f"Wrote {out}")
     raise typer.Exit(1 if manifest.counts["left_out"] else 0)

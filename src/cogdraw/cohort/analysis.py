@@ -1,121 +1,43 @@
 """`cogdraw cohort`."""
 
 import os
-import warnings
 from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
-from dataclasses import astuple, dataclass, fields
-from itertools import combinations
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-from scipy import stats
-
-from cogdraw.cohort import plots
-from cogdraw.cohort.model import Coefficient, Fit, NoFit, fit_model
-from cogdraw.cohort.observations import (
-    Observations,
-    PerVisit,
-    observe,
-    of_test,
-    read_scores,
-    rows_with,
-)
-from cogdraw.cohort.people import People, read_people
+from cogdraw.cohort import report
+from cogdraw.cohort.design import design_of
+from cogdraw.cohort.fit import Fit, NoFit
+from cogdraw.cohort.linear import fit_linear
+from cogdraw.cohort.logistic import fit_logistic
+from cogdraw.cohort.observations import Observations, PerVisit, observe, of_test, read_scores, rows_with
+from cogdraw.cohort.people import read_people
+from cogdraw.cohort.results import Analyses, Analysis
 from cogdraw.cohort.usable import default_measures
+from cogdraw.cohort.waiting import differences, with_suggestions
 from cogdraw.core.errors import UsageError
-from cogdraw.core.geometry import Floats
-from cogdraw.core.scorer import Layout
-from cogdraw.output.atomic import replacing
-from cogdraw.output.earlier import TableKind
-from cogdraw.output.report import check_replaceable, render, significant
-from cogdraw.output.tables import write_csv_row
+from cogdraw.output.report import check_replaceable
 from cogdraw.tables.cells import DateOrder
+from cogdraw.tables.frame import TableLike, paths_among, source_of
 from cogdraw.tables.table import column_key
 
-PAGE, COEFFICIENTS = "index.html", "coefficients.csv"
-_TABLE = TableKind(
-    "a table of coefficients",
-    [field.name for field in fields(Coefficient)],
-    ("measure", "term", "estimate", "ci_low"),
-)
+
+def _fit(seen: Observations, centred: bool) -> Fit | NoFit:
+    design = design_of(seen, centred)
+    if isinstance(design, NoFit):
+        return design
+    return fit_linear(seen, design) if seen.pass_mark is None else fit_logistic(seen, design, seen.pass_mark)
 
 
-@dataclass(frozen=True)
-class Analysis:
-    observations: Observations
-    fit: Fit | NoFit
-
-
-def _described(values: Floats) -> str:
-    figures = values.mean(), values.std(ddof=min(1, len(values) - 1)), values.min(), values.max()
-    return "{} (SD {}), {} to {}".format(*map(significant, figures))
-
-
-def _baseline_table(analyses: Sequence[Analysis], people: People) -> dict[str, str]:
-    seen = max((analysis.observations for analysis in analyses), key=lambda one: len(one.values))
-    _, person, visits = np.unique(seen.participants, return_inverse=True, return_counts=True)
-    followed = np.zeros(len(visits))
-    np.maximum.at(followed, person, seen.lag)
-    table = {"Participants": str(len(visits)), "Drawings": str(len(seen.values))}
-    table |= {"Drawings a person": _described(visits.astype(float)), "Years followed": _described(followed)}
-    for term, values in ((term, values[seen.baseline]) for term, values in seen.covariates.items()):
-        share = f"{values.sum():.0f} ({values.mean():.1%}) {people.meanings.get(term, '').partition(',')[0]}"
-        table[term] = share if term in people.meanings else _described(values)
-    measured = (analysis.observations for analysis in analyses if len(analysis.observations.values))
-    return table | {
-        one.measure: f"{_described(one.values[one.baseline])}; {len(one.baseline)} people" for one in measured
-    }
-
-
-def _pairs(analyses: Sequence[Analysis]) -> list[tuple[str, str, Floats, Floats]]:
-    """Each two measures at baseline, in the people who have both. A lone measure is set against age and education."""
-    columns = {}
-    for seen in (analysis.observations for analysis in analyses if len(analysis.observations.values)):
-        names = [seen.participants[index] for index in seen.baseline]
-        others = {term: seen.covariates[term] for term in ("age", "education")} if len(analyses) == 1 else {}
-        for name, values in {**others, seen.measure: seen.values}.items():
-            columns[name] = dict(zip(names, values[seen.baseline], strict=True))
-    pairs = []
-    for (across, x), (up, y) in combinations(columns.items(), 2):
-        if len(both := sorted(x.keys() & y.keys())) > 2 and up != "education":
-            pairs.append(
-                (across, up, np.array([x[name] for name in both]), np.array([y[name] for name in both]))
-            )
-    return pairs
-
-
-def _write(analyses: Sequence[Analysis], people: People, folder: Path, settings: dict[str, object]) -> None:
-    pairs = _pairs(analyses)
-    with warnings.catch_warnings(
-        action="ignore"
-    ):  # A constant measure has no correlation, which the report shows.
-        correlations = [(across, up, len(x), *stats.spearmanr(x, y)) for across, up, x, y in pairs]
-    fits = [analysis.fit if isinstance(analysis.fit, Fit) else None for analysis in analyses]
-    pictures = [
-        plots.of_measure(a.observations, fit) if len(a.observations.values) else None
-        for a, fit in zip(analyses, fits, strict=True)
-    ]
-    page = render(
-        "cohort.html",
-        Layout("cohort", "linear mixed, REML", (), (), {}, settings),
-        baseline=_baseline_table(analyses, people),
-        correlations=correlations,
-        scatter=plots.scatter(pairs) if pairs else None,
-        sections=list(zip(analyses, fits, pictures, strict=True)),
-        meanings=people.meanings,
-    )
-    with ExitStack() as files:
-        files.enter_context(replacing(folder / PAGE)).write(page)
-        table = files.enter_context(replacing(folder / COEFFICIENTS))
-        write_csv_row(table, _TABLE.columns)
-        for coefficient in (coefficient for fit in fits if fit for coefficient in fit.coefficients):
-            write_csv_row(table, astuple(coefficient))
+def _analysis(seen: Observations, centred: bool) -> Analysis:
+    fit, more = _fit(seen, centred), with_suggestions(seen)
+    again = _fit(more, centred) if more is not None and isinstance(fit, Fit) else None
+    return Analysis(seen, fit, differences(seen), again)
 
 
 def analyse(
-    scores: str | os.PathLike[str],
-    participants: str | os.PathLike[str],
+    scores: TableLike,
+    participants: TableLike,
     out: str | os.PathLike[str] | None = None,
     *,
     measures: Sequence[str] = (),
@@ -126,37 +48,55 @@ def analyse(
     dates: DateOrder | None = None,
     centred: bool = True,
     per_visit: PerVisit | None = None,
+    linear: bool = False,
     overwrite: bool = False,
-) -> list[Analysis]:
-    """Model each measure over the visits, and write the report to the folder `out` if one is given."""
+) -> Analyses:
+    """Model how scores change over the visits of a cohort, as `cogdraw cohort` does.
+
+    `scores` is a pandas DataFrame or a table of scores, an export or a study. `participants` is a DataFrame or a
+    table that gives each visit's participant, date, age, sex and education. A score that is passed or failed gets
+    a logistic model, and any other measure gets a linear mixed model.
+
+    - `out` is a folder for the report. Without it, nothing is written. `overwrite` lets the report replace files
+      that are not an earlier report of the same kind.
+    - `measures` are the columns to model. By default they are each test's usual ones.
+    - `test` chooses one test in a study of several, and `where` keeps only the rows with the given values, as in
+      `{"condition": "copy"}`.
+    - `columns` gives your names for the participants' columns, as in `{"age": "AgeAtVisit"}`, and `covariates`
+      names further columns to adjust for.
+    - `dates` is `"dmy"` or `"mdy"`, for dates that could be read both ways.
+    - `centred=False` leaves the covariates uncentred.
+    - `per_visit` is `"mean"`, `"first"` or `"last"`, for a visit that has several drawings.
+    - `linear=True` fits the linear model even to a score that is passed or failed.
+    """
+    of_scores, of_people = source_of(scores, "scores"), source_of(participants, "participants")
     if out is not None:
+        inputs = paths_among(of_scores, of_people)
         check_replaceable(
-            Path(out),
-            "cohort over visits",
-            {COEFFICIENTS: _TABLE},
-            [Path(scores), Path(participants)],
-            overwrite,
+            Path(out), "cohort over visits", {report.COEFFICIENTS: report.TABLE}, inputs, overwrite
         )
-    table, people = (
-        rows_with(read_scores(Path(scores)), where or {}),
-        read_people(Path(participants), columns or {}, covariates, dates),
+    table = rows_with(read_scores(of_scores), where or {})
+    people = read_people(
+        of_people, columns or {}, [covariates] if isinstance(covariates, str) else covariates, dates
     )
+    measures = [measures] if isinstance(measures, str) else measures or default_measures(of_test(table, test))
     seen = [
         observe(table, people, measure, test, per_visit)
-        for measure in dict.fromkeys(map(column_key, measures or default_measures(of_test(table, test))))
+        for measure in dict.fromkeys(map(column_key, measures))
     ]
     if not any(len(one.values) for one in seen):
         raise UsageError(
             "every row was left out: "
             + "; ".join(f"{why}: {count}" for why, count in seen[0].left_out.items())
         )
-    analyses = [Analysis(one, fit_model(one, centred)) for one in seen]
+    analyses = Analyses(_analysis(replace(one, pass_mark=None) if linear else one, centred) for one in seen)
     if out is not None:
+        # Names alone, since a report should not give away the layout of someone's disk.
         settings = {
-            "scores": Path(scores).name,
-            "participants": Path(participants).name,
+            "scores": of_scores.name,
+            "participants": of_people.name,
             "centred": centred,
             **(where or {}),
         }
-        _write(analyses, people, Path(out), settings)
+        report.write(analyses, people, Path(out), settings)
     return analyses

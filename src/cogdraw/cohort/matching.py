@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable
+from dataclasses import replace
 
 from cogdraw.core.errors import UsageError
 from cogdraw.tables import cells
@@ -18,8 +19,8 @@ def _by_visit(scores: Table, people: Table) -> list[Row | None]:
     column = next((name for name in ("visit", "visit_date") if name in people.columns), None)
     if column is None or not {"participant", "visit"} <= set(scores.columns):
         raise UsageError(
-            f"{people.path} needs a column called file. Without one, the scores must be a study or its export, "
-            "and a column called visit must name each visit as the study does"
+            f"{people.path} and {scores.path} cannot be matched. Give both a column called file, or both the "
+            "columns participant and visit, with each visit named alike"
         )
     names = {row.cells["participant"].casefold() for row in scores.rows}
     person = _plain if len(set(map(_plain, names))) == len(names) else str.casefold
@@ -33,17 +34,25 @@ def _by_visit(scores: Table, people: Table) -> list[Row | None]:
     return [visits.get((person(row.cells["participant"]), _plain(row.cells["visit"]))) for row in scores.rows]
 
 
+def _has_several_visits_in_a_file(scores: Table) -> bool:
+    """As a table of packets may, which then has no pages to tell its rows apart."""
+    files = {row.cells["file"] for row in scores.rows}
+    return "page" not in scores.columns and "visit" in scores.columns and len(files) < len(scores.rows)
+
+
 def matched(scores: Table, people: Table) -> list[tuple[Hashable, Row | None]]:
     """For each score: what makes it the same drawing as another, and its row among the people."""
     pages = cells.numbers(scores, "page") if "page" in scores.columns else [1] * len(scores.rows)
     keys = [
-        (row.cells["file"], 1 if math.isnan(page) else int(page))
+        (row.cells.get("file", ""), 1 if math.isnan(page) else int(page))
         for row, page in zip(scores.rows, pages, strict=True)
     ]
-    if "file" not in people.columns:
+    if "file" not in people.columns or "file" not in scores.columns or _has_several_visits_in_a_file(scores):
         return [
             ((key, row and row.number), row) for key, row in zip(keys, _by_visit(scores, people), strict=True)
         ]
+    if "page" not in scores.columns and "page" in people.columns:  # Each row is of a whole file.
+        people = replace(people, rows=tuple(replace(r, cells=r.cells | {"page": ""}) for r in people.rows))
     rows = rows_for(people, keys)[0]
     current = {
         key: row for key, row in zip(keys, scores.rows, strict=True) if not row.cells.get("replaced_by")

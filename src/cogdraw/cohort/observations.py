@@ -3,8 +3,9 @@
 import json
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Literal
@@ -13,7 +14,7 @@ import numpy as np
 
 from cogdraw.cohort.matching import matched
 from cogdraw.cohort.people import People, Visit
-from cogdraw.cohort.usable import of_one_condition, why_not
+from cogdraw.cohort.usable import AWAITING_A_PERSON, of_one_condition, pass_mark, why_not
 from cogdraw.core.content import is_database
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats, Indices
@@ -22,24 +23,56 @@ from cogdraw.study.database import open_study
 from cogdraw.study.drawings import every_drawing
 from cogdraw.study.exports.table import cells_of
 from cogdraw.tables import cells
-from cogdraw.tables.table import Row, Table, column_key, read_table, table_bytes
+from cogdraw.tables.frame import Frame, read_source
+from cogdraw.tables.table import MissingColumn, Row, Table, column_key, table_bytes
 
 PerVisit = Literal["mean", "first", "last"]
 
 
 @dataclass(frozen=True)
 class Observations:
+    """The values of one measure that a model was fitted to, one for each visit."""
+
+    #: The measure's column.
     measure: str
-    values: Floats
-    participants: list[str]
-    lag: Floats
-    #: By term, at each participant's first visit.
-    covariates: dict[str, Floats]
-    left_out: dict[str, int]
+    #: The values.
+    values: Floats = field(repr=False)
+    #: Whose each value is.
+    participants: list[str] = field(repr=False)
+    #: The years from that person's first visit to each value.
+    lag: Floats = field(repr=False)
+    #: For each covariate, its value at that person's first visit.
+    covariates: dict[str, Floats] = field(repr=False)
+    #: The number of rows that were left out, for each reason.
+    left_out: dict[str, int] = field(default_factory=dict)
+    #: The score of a pass, if the measure is either that or 0.
+    pass_mark: float | None = None
+    #: The visits that were left out until a person has checked them, with cogdraw's suggested values.
+    waiting: "Observations | None" = field(default=None, repr=False)
+
+    def joined(self, other: "Observations") -> "Observations":
+        return replace(
+            self,
+            values=np.append(self.values, other.values),
+            participants=self.participants + other.participants,
+            lag=np.append(self.lag, other.lag),
+            covariates={
+                term: np.append(own, other.covariates[term]) for term, own in self.covariates.items()
+            },
+        )
+
+    def only(self, chosen: Indices) -> "Observations":
+        return replace(
+            self,
+            values=self.values[chosen],
+            participants=[self.participants[index] for index in chosen],
+            lag=self.lag[chosen],
+            covariates={term: values[chosen] for term, values in self.covariates.items()},
+        )
 
     @cached_property
     def baseline(self) -> Indices:
-        """The index of each participant's earliest observation."""
+        # The index of each participant's earliest observation.
         order = np.argsort(self.lag, kind="stable")
         return order[np.unique(np.array(self.participants)[order], return_index=True)[1]]
 
@@ -56,18 +89,23 @@ def _as_table(path: Path, records: Iterable[Mapping[str, object]]) -> Table:
     )
 
 
-def read_scores(path: Path) -> Table:
-    """A score table in any of its formats, an export, or a study."""
+def read_scores(path: Path | Frame) -> Table:
+    """A score table in any of its formats, an export, or a study. A table with a row for each visit names no files."""
+    if isinstance(path, Frame) or not (is_database(path) or path.suffix.lower() == ".jsonl"):
+        try:
+            return read_source(path, ["file"])
+        except MissingColumn as error:
+            with suppress(MissingColumn):
+                return read_source(path, ["participant", "visit"])
+            raise error from None
     if is_database(path):
         with open_study(path, reading=True) as study:
             return _as_table(path, map(cells_of, every_drawing(study)))
-    if path.suffix.lower() != ".jsonl":
-        return read_table(path, ["file"])
     try:
         table = _as_table(path, (json.loads(line) for line in table_bytes(path).splitlines() if line.strip()))
     except (ValueError, AttributeError) as error:
         raise UsageError(f"{path} is not a table of scores in JSON Lines ({error})") from None
-    if "file" not in table.columns:
+    if "file" not in table.columns and "visit" not in table.columns:
         raise UsageError(f"{path} has no column called file")
     return table
 
@@ -109,19 +147,33 @@ def _of_its_test(scores: Table, measure: str) -> Table:
     return of_test(scores, min(tests, default=None))
 
 
+def _named(row: Row) -> str:
+    if "file" not in row.cells:
+        return f"participant {row.cells['participant']}, visit {row.cells['visit']}"
+    return f"{row.cells['file']}, page {row.cells.get('page') or 1}"
+
+
+def _observations(measure: str, visits: Sequence[tuple[float, Visit]], people: People) -> Observations:
+    return Observations(
+        measure,
+        np.array([value for value, _ in visits]),
+        [visit.participant for _, visit in visits],
+        np.array([visit.lag for _, visit in visits]),
+        {term: np.array([visit.covariates[term] for _, visit in visits]) for term in people.terms},
+    )
+
+
 def _one_for_each_visit(
     drawings: list[tuple[Row, float, Visit]], per_visit: PerVisit | None
 ) -> list[tuple[float, Visit]]:
     """The model takes each value for a visit of its own, so several from one visit would narrow its intervals."""
     visits = defaultdict(list)
     for row, value, visit in drawings:
-        visits[visit.participant, visit.lag, visit.name].append((row, value, visit))
+        visits[visit.key].append((row, value, visit))
     kept = []
     for rows, values, (visit, *_) in (zip(*drawn, strict=True) for drawn in visits.values()):
         if len(rows) > 1 and per_visit is None:
-            names = " and ".join(
-                f"{row.cells['file']}, page {row.cells.get('page') or 1}" for row in rows[:2]
-            )
+            names = " and ".join(map(_named, rows[:2]))
             raise UsageError(
                 f"participant {visit.participant} has {len(rows)} drawings for one visit: {names}. List only one in "
                 "the participants' table, keep one kind with --where, or give --per-visit mean, first or last"
@@ -145,8 +197,11 @@ def observe(
     values = cells.numbers(own, f"final_{measure}" if f"final_{measure}" in own.columns else measure)
     left_out = Counter({"another test": len(scores.rows) - len(one_test.rows)})
     left_out["another condition, which --where can choose"] = len(one_test.rows) - len(own.rows)
-    usable = []
-    for row, (key, listed), value in zip(own.rows, matches, values, strict=True):
+    # Until a person has rated a drawing, its final score is empty and the machine's is beside it.
+    machines = measure.removeprefix("final_")
+    suggested = cells.numbers(own, machines) if machines in own.columns else values
+    usable, waiting = [], {}
+    for row, (key, listed), value, guess in zip(own.rows, matches, values, suggested, strict=True):
         if listed is None:
             left_out["not in the participants' table"] += 1
             continue
@@ -160,7 +215,7 @@ def observe(
                 row.cells.get(n) != latest[key].cells.get(n) for n in ("participant", "visit")
             ):
                 raise UsageError(
-                    f"{scores.path} has {row.cells['file']}, page {row.cells.get('page') or 1}, more than once. "
+                    f"{scores.path} has {_named(row)}, more than once. "
                     "Give each drawing a name of its own, or keep one kind with --where"
                 )
             left_out["replaced by a later scan"] += 1
@@ -173,17 +228,19 @@ def observe(
         )
         if why := why_not(row.cells, measure) or (lacking and f"no {lacking.partition('=')[0]}"):
             left_out[why] += 1
+            if why in AWAITING_A_PERSON and visit.is_complete:
+                waiting[visit.key] = (guess, visit)
         else:
             usable.append((row, value, visit))
     used = _one_for_each_visit(usable, per_visit)
     left_out[f"a further drawing of one visit, whose {per_visit} value is used"] = len(usable) - len(used)
     scored = {listed.number for _, listed in matches if listed}
     left_out["in the participants' table, with no score"] = len(people.table.rows) - len(scored)
-    return Observations(
-        measure,
-        np.array([value for value, _ in used]),
-        [visit.participant for _, visit in used],
-        np.array([visit.lag for _, visit in used]),
-        {term: np.array([visit.covariates[term] for _, visit in used]) for term in people.terms},
-        dict(+left_out),
+    seen = {visit.key for _, visit in used}
+    unseen = [one for key, one in waiting.items() if key not in seen]
+    return replace(
+        _observations(measure, used, people),
+        left_out=dict(+left_out),
+        pass_mark=pass_mark(measure, [value for _, value, _ in usable]),
+        waiting=_observations(measure, unseen, people) if unseen else None,
     )

@@ -8,7 +8,8 @@ from pathlib import Path
 
 from cogdraw.core.errors import UsageError
 from cogdraw.tables import cells
-from cogdraw.tables.table import MissingColumn, Row, Table, column_key, read_table
+from cogdraw.tables.frame import Frame, read_source
+from cogdraw.tables.table import MissingColumn, Row, Table, column_key
 
 _COLUMNS = ("file", "page", "participant", "visit_date", "years", "age", "sex", "education")
 _SEXES = dict.fromkeys(("f", "female", "w", "woman", "women"), "female") | dict.fromkeys(
@@ -31,6 +32,14 @@ class Visit:
     #: The table's name for it, if it has a column of them.
     name: str
 
+    @property
+    def key(self) -> tuple[str, float, str]:
+        return self.participant, self.lag, self.name
+
+    @property
+    def is_complete(self) -> bool:
+        return bool(self.participant) and not any(map(math.isnan, (self.lag, *self.covariates.values())))
+
 
 @dataclass(frozen=True)
 class People:
@@ -42,11 +51,11 @@ class People:
     terms: tuple[str, ...]
 
 
-def _renamed(path: Path, mapping: Mapping[str, str]) -> Table:
+def _renamed(path: Path | Frame, mapping: Mapping[str, str]) -> Table:
     if unknown := mapping.keys() - set(_COLUMNS):
         raise UsageError(f"--column maps one of {', '.join(_COLUMNS)}, not {min(unknown)}")
     try:
-        table = read_table(path, [mapping.get("age", "age")])
+        table = read_source(path, [mapping.get("age", "age")])
     except MissingColumn as error:
         raise UsageError(f"{error}. Name your column of ages with --column age=COLUMN") from None
     joined = {name.replace("_", ""): name for name in table.columns}
@@ -110,7 +119,7 @@ def _check_ages(table: Table, visits: Sequence[int], ages: Sequence[float], time
 
 
 def read_people(
-    path: Path, mapping: Mapping[str, str], extra: Sequence[str], order: cells.DateOrder | None
+    path: Path | Frame, mapping: Mapping[str, str], extra: Sequence[str], order: cells.DateOrder | None
 ) -> People:
     table = _renamed(path, {column_key(name): column_key(source) for name, source in mapping.items()})
     values, meanings = {"age": cells.years(table, "age")}, {}

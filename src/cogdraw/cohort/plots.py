@@ -1,13 +1,14 @@
 """The cohort report's plots."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from scipy import stats
 
-from cogdraw.cohort.model import Fit
+from cogdraw.cohort.fit import Fit
 from cogdraw.cohort.observations import Observations
 from cogdraw.core.geometry import Floats
 from cogdraw.core.picture import COLOURS
@@ -56,7 +57,28 @@ def _normality(axes: Axes, fit: Fit) -> None:
     axes.set(title="Residuals: normal?", xlabel="Normal quantile")
 
 
+def _passing(axes: Axes, seen: Observations, fit: Fit | None, across: Floats, name: str) -> None:
+    """In fifths of `across`, or as many as it has values."""
+    band = np.digitize(across, np.unique(np.quantile(across, [0.2, 0.4, 0.6, 0.8])), right=True)
+    bands = [band == one for one in np.unique(band)]
+    places, shares = (
+        [values[one].mean() for one in bands] for values in (across, seen.values / seen.values.max(initial=1))
+    )
+    axes.plot(places, shares, "o", color=_INK, label="observed (number of drawings)")
+    for place, share, one in zip(places, shares, bands, strict=True):
+        axes.annotate(str(one.sum()), (place, share), xytext=(0, 6), textcoords="offset points", ha="center")
+    if fit is not None:
+        axes.plot(places, [fit.fitted[one].mean() for one in bands], color="grey", label="model")
+    axes.legend(frameon=False, loc="best")
+    axes.set(title=f"Share passing, by {name}", ylim=(0, 1.1), xlabel=name.capitalize())
+
+
 def of_measure(seen: Observations, fit: Fit | None) -> bytes:
+    if seen.pass_mark is not None:
+        across = {"age at baseline": seen.covariates["age"], "years since baseline": seen.lag}
+        return plotted(
+            [partial(_passing, seen=seen, fit=fit, across=x, name=name) for name, x in across.items()], 2
+        )
     plots: list[Plot] = [lambda axes: _tertiles(axes, seen), lambda axes: _spaghetti(axes, seen)]
     if fit is not None:
         plots += [lambda axes: _residuals(axes, fit), lambda axes: _normality(axes, fit)]

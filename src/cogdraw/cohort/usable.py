@@ -1,11 +1,11 @@
 """What the tests declare of a table's columns: which to follow, and whether a row's value can be trusted."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from functools import cache
 
 from cogdraw.core.errors import UsageError
-from cogdraw.core.result import MODEL_COLUMNS
+from cogdraw.core.prediction import is_prediction_column
 from cogdraw.core.scale import Scale
 from cogdraw.core.test import Test
 from cogdraw.registry import TESTS, declared
@@ -20,6 +20,7 @@ _UNUSABLE = {
     "absent": "the page has no such drawing",
 }
 _BY_PEOPLE = ("human", "settled")
+AWAITING_A_PERSON = (_WAITING, _UNUSABLE["disputed"])
 
 
 @cache
@@ -45,6 +46,21 @@ def default_measures(scores: Table) -> list[str]:
     return found
 
 
+def _scale_of(measure: str) -> Scale | None:
+    """Under its own name, or after a prefix such as `final_` or a condition."""
+    scales = (scale for test in _tests() for scale in test.judged.values())
+    return next((scale for scale in scales if f"_{measure}".endswith(f"_{scale.column}")), None)
+
+
+def pass_mark(measure: str, values: Collection[float]) -> float | None:
+    """The higher value of a measure that can take only that or 0."""
+    scale = _scale_of(measure)
+    if scale is not None and len(scale.allowed) > 2:
+        return None
+    top = 1 if scale is None else scale.out_of
+    return float(top) if set(values) <= {0, top} else None
+
+
 def of_one_condition(scores: Table) -> Table:
     """Drawings made under different conditions are different items, so of a mixture only the usual one is kept."""
     if len({row.cells.get("condition") or None for row in scores.rows} - {None}) < 2:
@@ -58,9 +74,9 @@ def _is_doubtful(row: Mapping[str, str], measure: str) -> bool:
     doubtful = set(row.get("doubtful", "").split())
     if not doubtful:  # A table that does not say which scales are in doubt.
         return (row.get("status") or "ok").casefold() != "ok"
-    if measure in MODEL_COLUMNS:
+    if is_prediction_column(measure):
         return "prediction" in doubtful
-    if any(f"_{measure}".endswith(f"_{column}") for test in _tests() for column in test.judged):
+    if _scale_of(measure) is not None:
         return measure in doubtful
     return doubtful != {"prediction"}
 

@@ -1,15 +1,17 @@
 """What every test gives for a drawing."""
 
+import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
-from typing import ClassVar, Literal, Protocol
+from typing import Any, ClassVar, Literal, Protocol
 
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.fault import Faults
 from cogdraw.core.picture import Illustration
-from cogdraw.core.prediction import Prediction
+from cogdraw.core.prediction import Prediction, is_prediction_column, prediction_cells
 from cogdraw.core.scale import Scale, Score, total
+from cogdraw.core.summary import Section, as_html
 from cogdraw.core.timeline import Timeline
 from cogdraw.version import __version__
 
@@ -71,7 +73,7 @@ class Result:
     #: Whose it is, where the run was told.
     participant: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
     visit: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
-    prediction: int | str | None = field(default=None, metadata=NOT_A_COLUMN)
+    prediction: int | str | float | None = field(default=None, metadata=NOT_A_COLUMN)
     probability: float | None = field(default=None, metadata=NOT_A_COLUMN)
     predictions: tuple[Prediction, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     #: On every scale that has a rule, reported or not.
@@ -122,7 +124,9 @@ class Result:
             return None
         return total(scale, found) if scale.parts else found[0]
 
-    def __getattr__(self, column: str) -> int | None:
+    def __getattr__(self, column: str) -> Any:
+        if is_prediction_column(column) and column in (cells := prediction_cells(self.predictions)):
+            return cells[column]
         if not any(scale.column == column for scale in self.scales):
             raise AttributeError(f"{type(self).__name__} has no column called {column!r}")
         score = None if column in self.unreported else self.score(column)
@@ -150,8 +154,27 @@ class Result:
 
     def row(self, columns: Sequence[str] = ()) -> dict[str, Cell]:
         """The columns as a table holds them."""
-        columns = columns or self.columns(self.unreported) + (MODEL_COLUMNS if self.predictions else ())
-        return {name: cell(getattr(self, name)) for name in columns}
+        predicted = prediction_cells(self.predictions)
+        return {
+            name: predicted.get(name) if is_prediction_column(name) else cell(getattr(self, name))
+            for name in columns or (*self.columns(self.unreported), *predicted)
+        }
+
+    def _repr_html_(self) -> str:
+        scales = [scale for scale in self.scales if scale.column not in self.unreported]
+        rows = [
+            (score.scale.column, f"{score.points} of {score.out_of}", "check" if score.doubtful else "")
+            for score in (self.score(scale.column) for scale in scales)
+            if score is not None and score.points is not None
+        ]
+        rows += [(name, str(value), "") for name, value in prediction_cells(self.predictions).items()]
+        title = f"{self.file or self.test}: {self.status}"
+        said = as_html([Section(title, [("", "score", ""), *rows] if rows else (), [self.message])])
+        pictures = filter(None, (result.picture for result in (self, *self.drawings.values())))
+        return said + "".join(
+            f'<img alt="What was found" src="data:image/jpeg;base64,{base64.b64encode(picture.jpeg).decode()}">'
+            for picture in pictures
+        )
 
     def _repr_png_(self) -> bytes | None:
         return None if self.picture is None else self.picture._repr_png_()

@@ -54,6 +54,9 @@ class Scoring(Job, Protocol):
     def test(self) -> Test: ...
 
     @property
+    def model(self) -> str: ...
+
+    @property
     def layout(self) -> Layout: ...
 
     def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:

@@ -121,6 +121,11 @@ class Test:
         return usual | {f"{self.name}-{task.name}": task for task in self.further_tasks}
 
     @property
+    def of_whole_files(self) -> bool:
+        """Whether a row stands for a file with all its pages."""
+        return "page" not in self.result_type.columns()
+
+    @property
     def examples(self) -> Path:
         """The folder of simulated drawings that ships with it."""
         return self.folder / "examples"

@@ -11,6 +11,7 @@ from typing import Any, Literal, get_args, get_origin, get_type_hints
 from cogdraw.core.errors import UsageError
 from cogdraw.core.test import Test
 from cogdraw.learning.method import Fitted, Method, Workspace
+from cogdraw.learning.numeric.labels import RIDGE
 from cogdraw.learning.reading import Viewpoint
 from cogdraw.learning.samples import Samples
 from cogdraw.registry import declared
@@ -36,7 +37,9 @@ def default_method(test: Test) -> str:
 def method_named(test: str, name: str) -> Method[Any, Any]:
     offered = _offered(declared(test))
     if name not in offered:
-        raise UsageError(f"the {test} test has no method called {name!r}. Choose from: {', '.join(offered)}")
+        raise UsageError(
+            f"the {test} test has no method called {name!r}. Choose from: {', '.join(offered)}, {RIDGE}"
+        )
     method: Method[Any, Any] = resolve_name(offered[name])
     return method
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from pathlib import Path
 
 from cogdraw.core.errors import UsageError
 from cogdraw.learning.dataset import Part
@@ -33,6 +34,10 @@ class Columns:
     ignored: tuple[str, ...] = ()
     #: Whether figures will be drawn from the data, so that an overlooked person or split would flatter them.
     for_testing: bool = True
+    #: Whether the labels are numbers to predict, and not classes. None finds that out.
+    numeric: bool | None = False
+    #: Where the files are, if not beside the table.
+    folder: Path | None = None
 
 
 def part_named(text: str) -> Part | None:

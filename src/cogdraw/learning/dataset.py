@@ -29,6 +29,8 @@ class Item:
     part: Part | None = None
     #: Which of a page's drawings it is, if the test has several conditions. None is the page's main one.
     condition: str | None = None
+    #: The label as a number, where that is what is predicted. `label` then says only which half it lies in.
+    value: float | None = None
 
     @property
     def read(self) -> Callable[[], Sheet]:
@@ -50,8 +52,21 @@ class Dataset:
     #: What makes any figure from these data suspect. Only the duplicates name files.
     shortcuts: tuple[str, ...] = ()
     duplicates: tuple[str, ...] = ()
-    #: The table of labels, if it gives ages too.
-    ages: Path | None = None
+
+    @property
+    def warnings(self) -> tuple[str, ...]:
+        """For a summary, which has no room to name every file."""
+        count = len(self.problems)
+        left_out = (
+            (f"Labelled drawings that could not be used: {count}. The first is {self.problems[0]}",)
+            if count
+            else ()
+        )
+        return self.shortcuts + left_out
+
+    @property
+    def is_numeric(self) -> bool:
+        return any(item.value is not None for item in self.items)
 
     @property
     def is_split(self) -> bool:

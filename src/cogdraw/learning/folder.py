@@ -2,41 +2,71 @@
 
 import hashlib
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cogdraw.core.errors import UsageError
-from cogdraw.core.scorer import Scorer
-from cogdraw.learning.choosing import method_named
+from cogdraw.core.summary import Section, Summarised
 from cogdraw.learning.dataset import Label
-from cogdraw.learning.method import SCRATCH, Model
+from cogdraw.learning.estimate import Estimate, figure_rows, figures_frame
+from cogdraw.learning.method import SCRATCH
 from cogdraw.output.atomic import replacing
 from cogdraw.output.earlier import would_be_lost
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 FORMAT = 1
 MANIFEST, CARD = "manifest.json", "MODEL_CARD.md"
 
 
-@dataclass(frozen=True)
-class Manifest:
+@dataclass(frozen=True, repr=False)
+class Manifest(Summarised):
+    """What `train` made: the model's description, as `manifest.json` holds it, and how well it did when tested."""
+
     format: int
     cogdraw: str
+    #: The test that the model is for.
     test: str
+    #: The method that trained it.
     method: str
     settings: dict[str, Any]
     seed: int
+    #: The name of the column of labels.
     label: str
+    #: The classes that it can predict, from the lowest. A model that predicts a number has none.
     classes: list[Label]
     merge_up_to: int | None
-    #: The scorer that read the training drawings, as in the `model` column.
+    # The scorer that read the training drawings, as in the `model` column.
     reader: str
     weights: str
     sha256: str
-    #: What the method needs beside its weights, such as its preprocessing.
+    # What the method needs beside its weights, such as its preprocessing.
     details: dict[str, Any]
+    #: How many drawings it was given (`drawings`), was tested on (`tested`) and could not use (`left_out`).
     counts: dict[str, Any]
+    #: Each measure of how well it did on drawings that it had not seen, as `value`, `low` and `high`.
     figures: dict[str, Any]
+
+    @property
+    def estimates(self) -> dict[str, Estimate]:
+        """The same figures as `Estimate` values."""
+        return {name: Estimate(**figure) for name, figure in self.figures.items()}
+
+    def to_frame(self) -> "DataFrame":
+        """Give the figures as a DataFrame, with the columns of `Evaluation.to_frame`."""
+        return figures_frame([(self.method, self.counts["tested"], self.estimates)])
+
+    def _sections(self) -> list[Section]:
+        counts = self.counts
+        title = (
+            f"{self.method} for {self.label}, tested on {counts.get('tested', 'some')} of "
+            f"{counts['drawings']} drawings by {counts['tested_by']}"
+        )
+        return [Section(title, figure_rows(self.estimates), counts.get("notes", ()))]
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -65,13 +95,15 @@ def read_manifest(folder: Path) -> Manifest:
     return manifest
 
 
-def load_model(folder: Path, manifest: Manifest, scorer: Scorer) -> Model:
+@contextmanager
+def weights_of(folder: Path, manifest: Manifest) -> Iterator[bytes]:
+    """For loading a model, during which whatever the manifest lacks is reported as damage."""
     path = folder / manifest.weights
     weights = path.read_bytes() if path.is_file() else b""
     if hashlib.sha256(weights).hexdigest() != manifest.sha256:
         raise UsageError(f"{path} is missing or damaged. Copy the folder again, or train again")
     try:
-        return method_named(manifest.test, manifest.method).load(weights, manifest.details, scorer)
+        yield weights
     except (KeyError, TypeError) as error:
         raise UsageError(
             f"{folder / MANIFEST} is damaged ({error!r}). Copy the folder again, or train again"

@@ -8,16 +8,18 @@ from pathlib import Path
 
 from cogdraw.core.content import is_database
 from cogdraw.core.errors import InputError, UsageError
-from cogdraw.core.scorer import Scorer
+from cogdraw.core.scorer import Scorer, Scoring
 from cogdraw.core.test import Test
 from cogdraw.inputs import load
 from cogdraw.inputs.find import inputs_below
 from cogdraw.learning.columns import Columns, group_and_split, part_in, part_named, person_in
 from cogdraw.learning.dataset import Classes, Dataset, Item, Label
+from cogdraw.learning.numeric.labels import halved, numbers_in, seem_numeric
 from cogdraw.learning.rated import from_study
 from cogdraw.tables.cells import is_blank, years
+from cogdraw.tables.frame import Frame, read_source
 from cogdraw.tables.join import NamedFiles
-from cogdraw.tables.table import Row, Table, column_key, read_table
+from cogdraw.tables.table import Row, Table, column_key
 
 _WORDS = {"fail": 0, "failed": 0, "false": 0, "no": 0, "pass": 1, "passed": 1, "true": 1, "yes": 1}
 
@@ -88,15 +90,15 @@ def _label_column(table: Table, asked: str | None, test: Test) -> str:
     )
 
 
-def _item(row: Row, label: Label, age: float, files: NamedFiles, where: str) -> Item | str:
+def _item(row: Row, label: Label, age: float, files: NamedFiles, where: str, test: Test) -> Item | str:
     """The row's drawing, or why it has none."""
     named = row.cells["file"]
     found = files.find(named, where)
     if found is None:
         return f"{where}: {named} was not found" if named else f"{where}: there is a label but no file"
-    page = parse_label(row.cells.get("page") or "1")
+    page = 1 if test.of_whole_files else parse_label(row.cells.get("page") or "1")
     try:
-        pages = load.count_pages(Path(found))
+        pages = 1 if test.of_whole_files else load.count_pages(Path(found))
     except InputError as error:
         return f"{where}: {named}: {error}"
     if pages > 1 and not row.cells.get("page"):
@@ -106,24 +108,29 @@ def _item(row: Row, label: Label, age: float, files: NamedFiles, where: str) -> 
     return Item(found, page, label, age=None if math.isnan(age) else age)
 
 
-def _from_table(path: Path, asked: Columns, test: Test) -> Dataset:
-    table = read_table(path, ["file"])
-    column, files = _label_column(table, asked.label, test), NamedFiles(path.parent)
+def _from_table(path: Path | Frame, asked: Columns, test: Test) -> Dataset:
+    table, beside = read_source(path, ["file"]), path.parent if isinstance(path, Path) else Path()
+    column, files = _label_column(table, asked.label, test), NamedFiles(asked.folder or beside)
     labelled = replace(table, rows=tuple(row for row in table.rows if not is_blank(row.cells[column])))
     group, split = group_and_split(labelled, column, asked)
-    labels = [parse_label(row.cells[column]) for row in labelled.rows]
+    numeric = seem_numeric(labelled, column, test) if asked.numeric is None else asked.numeric
+    values = numbers_in(labelled, column) if numeric else [None] * len(labelled.rows)
+    labels = [0 if numeric else parse_label(row.cells[column]) for row in labelled.rows]
     ages = years(labelled, "age") if "age" in table.columns else [math.nan] * len(labels)
     numbered = any(isinstance(label, int) for label in labels)
     items: dict[tuple[str, int, str | None], Item] = {}
     problems = []
-    for row, label, age in zip(labelled.rows, labels, ages, strict=True):
+    for row, label, value, age in zip(labelled.rows, labels, values, ages, strict=True):
         where = f"{path}, row {row.number}"
-        item = _item(row, label, age, files, where)
+        item = _item(row, label, age, files, where, test)
         if isinstance(item, str):
             problems.append(item)
             continue
         item = replace(
-            item, participant=person_in(row, group), part=part_in(row, split, where) if split else None
+            item,
+            value=value,
+            participant=person_in(row, group),
+            part=part_in(row, split, where) if split else None,
         )
         if (condition := row.cells.get("condition", "").casefold()) in test.conditions:
             item = replace(item, condition=condition)
@@ -132,8 +139,8 @@ def _from_table(path: Path, asked: Columns, test: Test) -> Dataset:
                 f"{where}: the label {label!r} is not a whole number. Correct it or leave it empty"
             )
         first = items.setdefault((item.file, item.page, item.condition), item)
-        if (first.label, first.part) != (label, item.part):
-            other = "label" if first.label != label else "place in the split"
+        if (first.label, first.value, first.part) != (label, value, item.part):
+            other = "label" if first.part == item.part else "place in the split"
             raise UsageError(
                 f"{where}: {item.file} already has another {other}. Keep one row for each drawing"
             )
@@ -144,11 +151,12 @@ def _from_table(path: Path, asked: Columns, test: Test) -> Dataset:
         notes += (
             f"Rows with no participant, each taken to be a different person: {len(unnamed)}, from row {unnamed[0]}.",
         )
-    aged = any(item.age is not None for item in items.values())
-    return Dataset(tuple(items.values()), column, tuple(problems), notes, ages=path if aged else None)
+    return Dataset(tuple(items.values()), column, tuple(problems), notes)
 
 
 def _tables_of(data: Path) -> list[Path]:
+    if not data.exists():
+        raise UsageError(f"no such file or folder: {data}")
     if not data.is_dir():
         return [] if is_database(data) else [data]
     tables = [path for path in (data / "labels.csv", data / "labels.xlsx") if path.is_file()]
@@ -157,36 +165,48 @@ def _tables_of(data: Path) -> list[Path]:
     return tables
 
 
-def load_dataset(
-    data: Path,
+def _labelled(
+    data: Path | Frame,
     columns: Columns,
-    scorer: Scorer,
+    scorer: Scoring,
+    otherwise: Callable[[Path], Dataset | None] | None,
+    raters: tuple[str | None, str | None],
+) -> Dataset:
+    if any(raters) and (isinstance(data, Frame) or not is_database(data)):
+        raise UsageError(f"--rater and --against are for a study, and {data} is not one")
+    if isinstance(data, Frame):
+        return _from_table(data, columns, scorer.test)
+    if tables := _tables_of(data):
+        return _from_table(tables[0], columns, scorer.test)
+    if columns.group or columns.split:
+        raise UsageError(
+            f"--group and --split-column name columns of a table of labels, and {data} is not one"
+        )
+    if not isinstance(scorer, Scorer):
+        raise UsageError(
+            f"a {scorer.test.name} is labelled in a table with a row for each file, and {data} is not one"
+        )
+    if is_database(data):
+        return from_study(data, scorer, columns.label and column_key(columns.label), *raters)
+    return (otherwise and otherwise(data)) or _from_folders(data, scorer.test)
+
+
+def load_dataset(
+    data: Path | Frame,
+    columns: Columns,
+    scorer: Scoring,
     classes: Classes,
     otherwise: Callable[[Path], Dataset | None] | None = None,
     raters: tuple[str | None, str | None] = (None, None),
 ) -> Dataset:
     """`otherwise` reads a folder that has no table. `raters` are a study's, and a second to compare with."""
-    if not data.exists():
-        raise UsageError(f"no such file or folder: {data}")
-    label = columns.label
-    tables = _tables_of(data)
-    if not tables and (columns.group or columns.split):
-        raise UsageError(
-            f"--group and --split-column name columns of a table of labels, and {data} is not one"
-        )
-    if is_database(data):
-        return by_class(from_study(data, scorer, label and column_key(label), *raters), data, classes)
-    if any(raters):
-        raise UsageError(f"--rater and --against are for a study, and {data} is not one")
-    dataset = (
-        _from_table(tables[0], columns, scorer.test)
-        if tables
-        else (otherwise and otherwise(data)) or _from_folders(data, scorer.test)
-    )
-    return by_class(dataset, data, classes)
+    if columns.folder is not None and not columns.folder.is_dir():
+        raise UsageError(f"no such folder: {columns.folder}")
+    dataset = by_class(_labelled(data, columns, scorer, otherwise, raters), data, classes)
+    return halved(dataset) if columns.numeric or dataset.is_numeric else dataset
 
 
-def by_class(dataset: Dataset, data: Path, classes: Classes) -> Dataset:
+def by_class(dataset: Dataset, data: Path | Frame, classes: Classes) -> Dataset:
     merged = [replace(item, label=classes.of(item.label)) for item in dataset.items]
     kept = tuple(item for item in merged if not classes.only or item.label in classes.only)
     if len({type(item.label) for item in kept}) > 1:
@@ -196,7 +216,12 @@ def by_class(dataset: Dataset, data: Path, classes: Classes) -> Dataset:
         )
     if not kept:
         raise UsageError(
-            f"{data} has no labelled drawing that can be used. {' '.join(dataset.problems[:3])}".strip()
+            f"{data} has no labelled drawing that can be used. {'. '.join(dataset.problems[:3])}".strip()
+            + (
+                ". Say where the files are with folder="
+                if isinstance(data, Frame) and dataset.problems
+                else ""
+            )
         )
     notes = (
         (f"Drawings of other classes, left out: {len(merged) - len(kept)}.",)

@@ -46,10 +46,19 @@ class _OneDrawing:
         return (Viewed(status=result.status, read=replace(result, picture=None), views=views),)
 
 
+def _whole_files(items: Sequence[Item], scorer: Scoring, jobs: int | None) -> Iterator[Result]:
+    pages = batch.run(scorer, [item.file for item in items], batch.Cores(jobs), pictures=False)
+    for row in scorer.gathered(pages, lambda _: None):
+        yield row if row.status == "error" else Viewed(read=row, views={})
+
+
 def read_each(
     items: Sequence[Item], scorer: Scoring, jobs: int | None, views: Sequence[Viewpoint] | None = None
 ) -> Iterator[tuple[Item, Result]]:
     """Each item's result with its picture or, given `views`, a `Viewed`. Items of one condition stay in order."""
+    if scorer.test.of_whole_files:
+        yield from zip(items, _whole_files(items, scorer, jobs), strict=True)
+        return
     for condition in dict.fromkeys(item.condition for item in items):
         some = [item for item in items if item.condition == condition]
         job, tasks = _OneDrawing(scorer, condition, views), (item.task for item in some)

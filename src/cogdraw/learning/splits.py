@@ -43,7 +43,7 @@ def require(samples: Samples, needed: int, purpose: str) -> None:
     if count < needed:
         raise UsageError(
             f"too few examples of class {name}: {count}, counting a participant or a duplicated file once, and "
-            f"{purpose} needs {needed}. Add more, or use --merge-up-to or --only"
+            f"{purpose} needs {needed}. Add more, use --merge-up-to or --only, or predict a number with --method ridge"
         )
 
 

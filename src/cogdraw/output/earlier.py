@@ -13,6 +13,7 @@ from xml.etree import ElementTree
 
 from cogdraw.core.content import is_database
 from cogdraw.core.errors import UsageError
+from cogdraw.core.prediction import is_prediction_column
 from cogdraw.output.atomic import writing_to
 
 _SHEET, _XML = "xl/worksheets/sheet1.xml", "{http://schemas.openxmlformats.org/spreadsheetml/2006/main}"
@@ -126,8 +127,12 @@ def check_table(path: Path, kind: TableKind) -> bool:
         for number, row in enumerate(_READERS[path.suffix.lower()](path)):
             if number == 0 and not row.keys() >= set(kind.always):
                 raise _NotOursError(f"it has no column {next(n for n in kind.always if n not in row)!r}")
-            if not row.keys() <= known:
-                raise _NotOursError(f"it has the column {next(n for n in row if n not in known)[:60]!r}")
+            foreign = [name for name in row if name not in known]
+            if "prediction" in known and "prediction" in row:
+                # Which further columns a model adds depends on its classes.
+                foreign = [name for name in foreign if not is_prediction_column(name)]
+            if foreign:
+                raise _NotOursError(f"it has the column {foreign[0][:60]!r}")
             has_results = has_results or (number > 0 and row.get("status") != "error")
     return has_results
 

@@ -34,7 +34,8 @@ class Row:
 
 @dataclass(frozen=True)
 class Table:
-    path: Path
+    #: For messages. A table that is in no file has a description instead.
+    path: Path | str
     columns: tuple[str, ...]
     rows: tuple[Row, ...]
 
@@ -48,7 +49,7 @@ def column_key(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
-def _check_size(path: Path, rows: int, columns: int) -> None:
+def check_size(path: Path | str, rows: int, columns: int) -> None:
     if rows > MAX_ROWS or rows * columns > MAX_CELLS:
         raise UsageError(
             f"{path} has {rows:,} rows of {columns:,} columns, and the limits are {MAX_ROWS:,} rows and "
@@ -60,7 +61,7 @@ def _split(path: Path, lines: list[str], delimiter: str) -> _Grid:
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=delimiter != "\t")
     try:
         for row in reader:
-            _check_size(path, len(lines), len(row))
+            check_size(path, len(lines), len(row))
             yield reader.line_num, dict(enumerate(map(str.strip, row)))
     except csv.Error as error:
         raise UsageError(f"{path}, line {reader.line_num}: {error}. Look for an unclosed quote") from None
@@ -85,7 +86,7 @@ def _grids(path: Path, content: bytes) -> Iterator[_Grid]:
     return (_split(path, lines, delimiter) for delimiter in ",;\t|")
 
 
-def _table(path: Path, header: dict[int, str], body: _Grid, is_text: bool) -> Table:
+def table_of(path: Path | str, header: dict[int, str], body: _Grid, is_text: bool) -> Table:
     """Cells under no heading are notes, and are left out. In a text file, cells past the header show a wrong split."""
     named = {column: name for column, name in header.items() if name}
     names = list(named.values())
@@ -101,7 +102,7 @@ def _table(path: Path, header: dict[int, str], body: _Grid, is_text: bool) -> Ta
         # Tables pasted one below another repeat their header.
         if any(row.values()) and not all(column_key(text) == name for name, text in row.items()):
             rows.append(Row(number, row))
-            _check_size(path, len(rows), len(names))
+            check_size(path, len(rows), len(names))
     return Table(path, tuple(names), tuple(rows))
 
 
@@ -123,7 +124,7 @@ def read_table(path: Path, needed: Sequence[str]) -> Table:
         for _, cells in islice(grid, _HEADER_SEARCH_ROWS):
             header = {column: column_key(text) for column, text in cells.items()}
             if set(needed) <= set(header.values()) and sum(map(bool, header.values())) > 1:
-                found.append(_table(path, header, grid, is_text=not content.startswith(_WORKBOOK_START)))
+                found.append(table_of(path, header, grid, is_text=not content.startswith(_WORKBOOK_START)))
                 break
     if len(found) > 1:
         raise UsageError(f"{path} has {len(found)} sheets with a column called {needed[0]}. Keep one")

@@ -1,7 +1,8 @@
 """`cogdraw evaluate`."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,18 +15,54 @@ from cogdraw.core.reporting import Reporting
 from cogdraw.core.scorer import Scorer, Scoring
 from cogdraw.learning.choosing import default_method, parse_methods
 from cogdraw.learning.columns import Columns
-from cogdraw.learning.dataset import Classes, Label
-from cogdraw.learning.evaluation import outcomes, report, reversal
-from cogdraw.learning.evaluation.harness import BUILT_IN, Evaluation, Tested, cross_validate
+from cogdraw.learning.dataset import Classes, Dataset, Label
+from cogdraw.learning.evaluation import files, outcomes, report, reversal
+from cogdraw.learning.evaluation.evaluation import Evaluation
+from cogdraw.learning.evaluation.harness import BUILT_IN, Tested, cross_validate
 from cogdraw.learning.labels import by_class, load_dataset
 from cogdraw.learning.method import Workspace, scratch_in
+from cogdraw.learning.numeric import evaluation as numeric
+from cogdraw.learning.numeric import report as numeric_report
+from cogdraw.learning.numeric.evaluation import NumericEvaluation
+from cogdraw.learning.numeric.labels import asked_for_numbers
 from cogdraw.learning.samples import Progress, Samples, audit_of, read_samples
+from cogdraw.learning.saved import Regression, Saved
 from cogdraw.learning.splits import GIVEN, USUAL, as_marked, check_scheme, make_splits
 from cogdraw.learning.with_model import WithModels, with_models
 from cogdraw.output.report import check_replaceable
-from cogdraw.registry import scorer_for
+from cogdraw.output.scratch import scratch_folder
+from cogdraw.output.tables import write_csv_row
+from cogdraw.registry import scoring_named
+from cogdraw.tables.frame import TableLike, paths_among, source_of
 
 PathLike = str | os.PathLike[str]
+
+
+@contextmanager
+def _reader_of(
+    dataset: Dataset, scorer: Scoring, model: PathLike | None, options: dict[str, Any]
+) -> Iterator[Scoring]:
+    """A saved model that needs ages is given those of the labels, unless the user named a table of them."""
+    aged = [item for item in dataset.items if item.age is not None]
+    if model is None:
+        yield scorer
+    elif "ages" not in scorer.test.options or options.get("ages") or not aged:
+        yield with_models(scorer.test.name, [model], **options)
+    else:
+        with scratch_folder() as scratch:
+            with (scratch / "labels.csv").open("wb") as table:
+                write_csv_row(table, ("file", "age"))
+                for item in aged:
+                    write_csv_row(table, (str(Path(item.file).absolute()), item.age))
+            yield with_models(scorer.test.name, [model], **options | {"ages": scratch / "labels.csv"})
+
+
+def _of_numbers(
+    test: str, samples: Samples, saved: Saved | None, scheme: str | None, repeats: int | None, seed: int
+) -> NumericEvaluation:
+    if isinstance(saved, Regression):
+        return numeric.of_saved_model(test, saved.name, saved.model, samples)
+    return numeric.cross_validated(test, samples, scheme, repeats, seed)
 
 
 def _saved_model(reader: WithModels, samples: Samples) -> Tested:
@@ -75,11 +112,12 @@ def _notes(samples: Samples, tested: Sequence[Tested], reader: Scoring, split: b
 
 def evaluate(
     test: str,
-    data: PathLike,
+    data: TableLike,
     methods: Sequence[str] = (),
     *,
     out: PathLike | None = None,
     model: PathLike | None = None,
+    folder: PathLike | None = None,
     label: str | None = None,
     group: str | None = None,
     split_column: str | None = None,
@@ -98,46 +136,78 @@ def evaluate(
     overwrite: bool = False,
     progress: Progress = lambda _: None,
     **options: Any,
-) -> Evaluation:
-    """Compare the built-in scorer, a saved `model`, or `methods` trained on the same splits, with the labels.
+) -> Evaluation | NumericEvaluation:
+    """Compare cogdraw's scores, a trained model or several methods with your own labels.
 
-    The report is written to the folder `out`, if one is given. `options` are the scorer's, such as `review_below`.
-    `reversed_labels` says whether the labels are on a scale's reversed version; by default that is found out.
+    `data` is a pandas DataFrame or a table with a `file` column and a column of labels, a folder with a sub-folder
+    for each label, or a study. With no `methods` and no `model`, the built-in scorer is tested on every drawing.
+    Each of `methods` is trained and tested on the same splits. If the labels are numbers to predict, such as the
+    total of a whole examination, the `ridge` method is tested and the result is a `NumericEvaluation`.
+
+    - `out` is a folder for the report. Without it, nothing is written. `overwrite` lets the report replace files
+      that are not an earlier report of the same kind.
+    - `model` is a folder that `train` wrote.
+    - `folder` is where the table's files are. By default that is the table's own folder, or the working directory
+      for a DataFrame.
+    - `label`, `group` and `split_column` name the columns that hold the labels, the participants and your own
+      split. `ignore_columns` names columns that look like one of these and are not.
+    - `rater` takes a study's labels from one rater, and `against` compares a second rater with that one.
+    - `scale` is the scale that the labels are on. `reversed_labels` says whether they are on its reversed
+      version, which is otherwise found out from the scores.
+    - `merge_up_to` makes one class of this score and all below it, and `only` leaves out all other classes.
+    - `splits` is `"50/25/25"`, `"loo"` or a number of folds such as `"5-fold"`. `repeats` says how often to split,
+      and `seed` fixes the random choices.
+    - `settings` are the methods' settings, each written as `"name=value"`.
+    - `jobs` is the number of cores, and `progress` is called with a line of text now and then.
+    - Any other option goes to the scorer, such as `time="8:20"` or `review_below=0.9`.
     """
-    scorer = scorer_for(test, **options)
+    source, scorer = source_of(data, "labels"), scoring_named(test, **options)
     if model is not None and methods:
         raise UsageError("--model tests a finished model and --method trains new ones. Give one or the other")
-    reader: Scoring = scorer if model is None else with_models(test, [model], **options)
-    if isinstance(reader, WithModels) and merge_up_to is None:
-        merge_up_to = reader.saved[0].manifest.merge_up_to
-    if not scorer.test.judged and model is None and against is None:  # There is no built-in verdict to test.
-        methods = methods or [default_method(scorer.test)]
+    saved = None if model is None else with_models(test, [model], **options).saved[0]
+    if saved is not None and merge_up_to is None:
+        merge_up_to = saved.manifest.merge_up_to
+    rule, methods = Classes(merge_up_to, tuple(only)), [methods] if isinstance(methods, str) else methods
+    about_classes = bool(rule != Classes() or scale or reversed_labels or against or settings)
+    numbers = asked_for_numbers(
+        scorer.test, methods if saved is None else [saved.manifest.method], about_classes
+    )
+    if not numbers and not scorer.test.judged and model is None and against is None:
+        methods = methods or [default_method(scorer.test)]  # There is no built-in verdict to test.
         if BUILT_IN in methods:
             raise UsageError(f"the {test} test has no built-in score. Name a method to train")
     if against is not None and (rater is None or methods or model):
         raise UsageError(
             "--against compares two raters. Name the first with --rater, and give no --method or --model"
         )
-    trained = parse_methods(test, [name for name in methods if name != BUILT_IN], settings)
+    trained = [] if numbers else parse_methods(test, [name for name in methods if name != BUILT_IN], settings)
     scheme = splits or next(
         (one.method.usual_splits for one in trained if one.method.usual_splits != USUAL), USUAL
     )
     check_scheme(scheme)
-    folder = None if out is None else Path(out)
-    if folder is not None:
-        files = {report.FIGURES: None, report.ROWS: report.TABLE}
-        check_replaceable(folder, f"{test} evaluation", files, [Path(data)], overwrite)
+    written = None if out is None else Path(out)
+    if written is not None:
+        kinds = {files.FIGURES: None, files.ROWS: files.TABLE}
+        check_replaceable(written, f"{test} evaluation", kinds, paths_among(source), overwrite)
 
-    rule = Classes(merge_up_to, tuple(only))
-    columns = Columns(label, group, split_column, tuple(ignore_columns))
-    dataset = load_dataset(
-        Path(data),
-        columns,
-        scorer,
-        Classes(),
-        trained[0].method.read_folder if trained else None,
-        (rater, against),
-    )
+    where = None if folder is None else Path(folder)
+    columns = Columns(label, group, split_column, tuple(ignore_columns), numeric=numbers, folder=where)
+    own_way = trained[0].method.read_folder if trained else None
+    dataset = load_dataset(source, columns, scorer, Classes(), own_way, (rater, against))
+    if dataset.is_split and (trained or (dataset.is_numeric and model is None)):
+        if splits or repeats:
+            raise UsageError(
+                f"{source} has a split of its own, and --splits and --repeats would train on its test part. "
+                "Leave them out, or set a table's split aside with --ignore-column"
+            )
+        scheme = GIVEN
+    if dataset.is_numeric or not isinstance(scorer, Scorer):
+        samples = numeric.read(dataset, scorer, jobs, progress)
+        found = _of_numbers(test, samples, saved, splits, repeats, seed)
+        if written is not None:
+            numeric_report.write(found, scorer.layout, written)
+        return found
+
     scale = scorer.test.scale_for(dataset.label_name, scale)
     with_rubric = BUILT_IN in methods or (model is None and not methods and against is None)
     if reversed_labels:
@@ -145,20 +215,11 @@ def evaluate(
     perhaps_reversed = (
         with_rubric and reversed_labels is None and reversal.could_be(dataset, scorer.test.scale(scale))
     )
-    dataset = by_class(dataset, Path(data), rule)
-    if dataset.is_split and trained:
-        if splits or repeats:
-            raise UsageError(
-                f"{data} has a split of its own, and --splits and --repeats would train on its test part. "
-                "Leave them out, or set a table's split aside with --ignore-column"
-            )
-        scheme = GIVEN
-    if model is not None and dataset.ages and not scorer.layout.takes_pictures:
-        reader = with_models(test, [model], **options | {"ages": options.get("ages") or dataset.ages})
+    dataset = by_class(dataset, source, rule)
     if with_rubric and not perhaps_reversed:
         outcomes.check_comparable([item.label for item in dataset.items], scorer.test, scale)
 
-    with scratch_in(folder) as scratch:
+    with scratch_in(written) as scratch, _reader_of(dataset, scorer, model, options) as reader:
         samples = read_samples(
             dataset, reader, [method.view for method in trained], jobs, progress, audit_of(scorer.test)
         )
@@ -186,12 +247,10 @@ def evaluate(
         evaluation = Evaluation(
             test, samples, scheme if made else None, tuple(made), seed, tuple(tested), notes
         )
-        if folder is not None:
-            if (
-                model is None and scale
-            ):  # So that each picture gives the reasons and the doubts of that scale.
-                reader = replace(
-                    scorer, reporting=Reporting.of(scorer.test.scales, scale, samples.review_below)
-                )
-            report.write(evaluation, reader, folder, jobs)
+        if written is not None:
+            # So that each picture gives the reasons and the doubts of that scale.
+            on_scale = Reporting.of(scorer.test.scales, scale or None, samples.review_below)
+            report.write(
+                evaluation, replace(scorer, reporting=on_scale) if model is None else reader, written, jobs
+            )
     return evaluation

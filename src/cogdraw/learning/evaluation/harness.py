@@ -1,7 +1,7 @@
 """Test scorers and methods against labels."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -9,9 +9,9 @@ import safetensors.numpy
 
 from cogdraw.core.geometry import Floats
 from cogdraw.learning.choosing import Chosen
+from cogdraw.learning.estimate import Estimate
 from cogdraw.learning.evaluation import metrics, outcomes
-from cogdraw.learning.evaluation.comparison import Comparison, compare
-from cogdraw.learning.evaluation.metrics import Estimate, Outcomes
+from cogdraw.learning.evaluation.metrics import Outcomes
 from cogdraw.learning.evaluation.review import Review, review_of
 from cogdraw.learning.method import Supplement, Workspace, key_of
 from cogdraw.learning.samples import Samples
@@ -23,19 +23,23 @@ BUILT_IN = "built-in"
 
 @dataclass(frozen=True)
 class Tested:
-    """One scorer or method, over all the splits."""
+    """How one scorer or method did, over all the splits."""
 
+    #: Its name, with any settings that were changed.
     title: str
-    outcomes: Outcomes
+    outcomes: Outcomes = field(repr=False)
+    #: All the settings that it ran with.
     settings: dict[str, object]
-    supplement: Supplement | None = None
+    supplement: Supplement | None = field(default=None, repr=False)
 
     @cached_property
     def estimates(self) -> dict[str, Estimate]:
+        """The figures by name, such as `accuracy`, `balanced_accuracy`, `auroc` and `weighted_kappa`."""
         return metrics.estimates(self.outcomes)
 
     @cached_property
     def by_split(self) -> dict[str, Floats]:
+        """For each figure, its value in each split."""
         parts = [
             metrics.figures(self.outcomes[self.outcomes.split == s]) for s in np.unique(self.outcomes.split)
         ]
@@ -47,27 +51,13 @@ class Tested:
 
     @property
     def review_share(self) -> float:
+        """The share of the drawings that would go to review."""
         return float(self.outcomes.reviewed.mean())
 
     @property
     def ok_and_wrong_share(self) -> float:
+        """The share of the drawings that differ from their label and would not go to review."""
         return float((~self.outcomes.reviewed & ~self.outcomes.right).mean())
-
-
-@dataclass(frozen=True)
-class Evaluation:
-    test: str
-    samples: Samples
-    #: How the drawings were split, or None if a finished scorer was tested on them all.
-    scheme: str | None
-    splits: tuple[Split, ...]
-    seed: int
-    tested: tuple[Tested, ...]
-    notes: tuple[str, ...]
-
-    @cached_property
-    def comparison(self) -> Comparison | None:
-        return compare({tested.title: tested.by_split["accuracy"] for tested in self.tested})
 
 
 def _predictions(chosen: Chosen, samples: Samples, split: Split, work: Workspace) -> dict[str, Floats]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from cogdraw.core.geometry import Floats, Indices
 from cogdraw.core.reporting import REVIEW_BELOW
 from cogdraw.learning.dataset import Label
+from cogdraw.learning.estimate import Estimate
 
 NAMES = (
     "accuracy",
@@ -41,6 +42,8 @@ class Outcomes:
     #: What the threshold for review is applied to: 0 where no score was given, and NaN for a person's score.
     confidence: Floats
     review_below: float = REVIEW_BELOW
+    #: The probability of every class, for a model that gives them. NaN where it gave no score.
+    probabilities: Floats | None = None
 
     def __getitem__(self, chosen: NDArray[np.bool_]) -> "Outcomes":
         return Outcomes(
@@ -54,7 +57,13 @@ class Outcomes:
             self.probability[chosen],
             self.confidence[chosen],
             self.review_below,
+            None if self.probabilities is None else self.probabilities[chosen],
         )
+
+    @property
+    def drawings(self) -> int:
+        """Each counts once, however often it was tested."""
+        return len(np.unique(self.sample))
 
     @property
     def reviewed(self) -> NDArray[np.bool_]:
@@ -69,15 +78,6 @@ class Outcomes:
         count = len(self.classes)
         cells = np.bincount(self.truth * (count + 1) + self.predicted, weights, count * (count + 1))
         return cells.reshape(count, count + 1).astype(float)
-
-
-@dataclass(frozen=True)
-class Estimate:
-    """None where the data cannot give the figure."""
-
-    value: float | None
-    low: float | None
-    high: float | None
 
 
 def _ratio(part: Floats, whole: Floats) -> Floats:

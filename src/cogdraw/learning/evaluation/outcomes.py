@@ -1,6 +1,7 @@
 """Turn what a scorer or a model said of each drawing into outcomes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -43,7 +44,7 @@ def of_probabilities(
 ) -> Outcomes:
     """One row of `probabilities` for each drawing tested. A row of NaN is a page with no drawing."""
     scored = ~np.isnan(probabilities[:, 0])
-    probabilities = np.nan_to_num(probabilities)
+    as_given, probabilities = probabilities, np.nan_to_num(probabilities)
     said = [
         classes[best] if given else None for best, given in zip(probabilities.argmax(1), scored, strict=True)
     ]
@@ -56,9 +57,10 @@ def of_probabilities(
         else 0
         for result, probability in zip(results, best, strict=True)
     ]
-    return _outcomes(
+    found = _outcomes(
         samples, tests, classes, said, above, np.where(scored, best, np.nan), np.array(confidence)
     )
+    return replace(found, probabilities=as_given)
 
 
 def check_comparable(labels: Sequence[Label], test: Test, column: str) -> None:
@@ -72,7 +74,8 @@ def check_comparable(labels: Sequence[Label], test: Test, column: str) -> None:
     if foreign := [label for label in labels if label not in scale.allowed]:
         raise UsageError(
             f"the label {foreign[0]!r} is not a {column} score ({', '.join(map(str, scale.allowed))}). Name the scale "
-            f"that the labels are on with --scale, from: {', '.join(test.judged)}. For other labels, name a --method to train"
+            f"that the labels are on with --scale, from: {', '.join(test.judged)}. For other labels, "
+            "name a --method to train: ordinal for classes, or ridge for a number"
         )
 
 

@@ -1,7 +1,5 @@
-"""An evaluation as files: a self-contained page, its figures as JSON, and a row for each drawing."""
+"""The evaluation of scores or classes as files, with a gallery of the disagreements."""
 
-import json
-from contextlib import ExitStack
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -10,34 +8,14 @@ import numpy as np
 from markupsafe import Markup
 
 from cogdraw.core.scorer import Scoring
-from cogdraw.learning.evaluation.harness import Evaluation, Tested
+from cogdraw.learning.evaluation.evaluation import Evaluation, prediction_rows
+from cogdraw.learning.evaluation.files import about_the_data, write_files
+from cogdraw.learning.evaluation.harness import Tested
 from cogdraw.learning.evaluation.metrics import NAMES
 from cogdraw.learning.evaluation.plots import plots
 from cogdraw.learning.reading import read_each
-from cogdraw.output.atomic import replacing
-from cogdraw.output.earlier import TableKind
 from cogdraw.output.report import card, render
-from cogdraw.output.tables import write_csv_row
 
-PAGE, FIGURES, ROWS = "index.html", "evaluation.json", "predictions.csv"
-TABLE = TableKind(
-    "a table of predictions",
-    (
-        "file",
-        "page",
-        "participant",
-        "method",
-        "split",
-        "label",
-        "prediction",
-        "probability",
-        "agrees",
-        "status",
-        "confidence",
-        "condition",
-    ),
-    ("file", "method", "split", "prediction", "agrees"),
-)
 _GALLERY = 60
 
 
@@ -55,21 +33,11 @@ def summary(evaluation: Evaluation, reader: Scoring) -> dict[str, Any]:
     """What `evaluation.json` holds."""
     samples, comparison = evaluation.samples, evaluation.comparison
     return {
-        "cogdraw": reader.layout.version,
-        "test": evaluation.test,
-        "reader": reader.layout.model,
-        "label": samples.dataset.label_name,
-        "drawings": len(samples),
-        "groups": len(np.unique(samples.groups)),
+        **about_the_data(samples, reader.layout, evaluation.scheme, evaluation.seed, evaluation.notes),
         "counts": samples.counts,
-        "splits": evaluation.scheme,
-        "seed": evaluation.seed,
-        "left_out": samples.dataset.problems,
-        "shortcuts": samples.dataset.shortcuts,
-        "duplicates": samples.dataset.duplicates,
-        "notes": evaluation.notes,
         "methods": {
             tested.title: {
+                "drawings": tested.outcomes.drawings,
                 **{name: asdict(estimate) for name, estimate in tested.estimates.items()},
                 "sent_to_review": tested.review_share,
                 "ok_and_wrong": tested.ok_and_wrong_share,
@@ -88,33 +56,6 @@ def summary(evaluation: Evaluation, reader: Scoring) -> dict[str, Any]:
         },
         "comparison": comparison and asdict(comparison),
     }
-
-
-def _rows(evaluation: Evaluation) -> list[list[Any]]:
-    rows: list[list[Any]] = [list(TABLE.columns)]
-    for tested in evaluation.tested:
-        found = tested.outcomes
-        for entry, index in enumerate(found.sample):
-            item, probability = evaluation.samples.all[index].item, found.probability[entry]
-            rows.append(
-                [
-                    *(
-                        item.file,
-                        item.page,
-                        item.participant,
-                        tested.title,
-                        int(found.split[entry]) + 1,
-                        item.label,
-                    ),
-                    (*found.classes, None)[found.predicted[entry]],
-                    None if np.isnan(probability) else round(float(probability), 4),
-                    int(found.truth[entry] == found.predicted[entry]),
-                    "review" if found.reviewed[entry] else "ok",
-                    None if np.isnan(found.confidence[entry]) else round(float(found.confidence[entry]), 3),
-                    item.condition,
-                ]
-            )
-    return rows
 
 
 def _gallery(evaluation: Evaluation, reader: Scoring, jobs: int | None) -> tuple[list[Markup], int]:
@@ -157,11 +98,4 @@ def write(evaluation: Evaluation, reader: Scoring, folder: Path, jobs: int | Non
         cards=cards,
         disagreements=disagreements,
     )
-    with ExitStack() as files:
-        files.enter_context(replacing(folder / PAGE)).write(page)
-        files.enter_context(replacing(folder / FIGURES)).write(
-            json.dumps(figures, indent=2, allow_nan=False).encode()
-        )
-        table = files.enter_context(replacing(folder / ROWS))
-        for row in _rows(evaluation):
-            write_csv_row(table, row)
+    write_files(folder, page, figures, prediction_rows(evaluation))

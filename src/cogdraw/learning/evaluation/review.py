@@ -23,6 +23,8 @@ class Threshold:
     wrong: float | None
     wrong_low: float | None
     wrong_high: float | None
+    #: How many drawings that share is of.
+    drawings_left: int
 
 
 @dataclass(frozen=True)
@@ -60,9 +62,11 @@ def _threshold(outcomes: Outcomes, below: float) -> Threshold:
     sent, errors = outcomes.confidence < below, ~outcomes.right
     caught = float(sent[errors].mean()) if errors.any() else None
     if sent.all():
-        return Threshold(below, 1.0, caught, None, None, None)
+        return Threshold(below, 1.0, caught, None, None, None, 0)
     right, low, high = _share_right(outcomes[~sent])
-    return Threshold(below, float(sent.mean()), caught, 1 - right, 1 - high, 1 - low)
+    return Threshold(
+        below, float(sent.mean()), caught, 1 - right, 1 - high, 1 - low, outcomes[~sent].drawings
+    )
 
 
 def review_of(outcomes: Outcomes) -> Review | None:
@@ -75,7 +79,6 @@ def review_of(outcomes: Outcomes) -> Review | None:
     for index, (start, end) in enumerate(pairwise(_BAND_EDGES)):
         if (place == index).any():
             some = scored[place == index]
-            count = len(np.unique(some.sample))
-            bands.append(Band(start, end, count, float(some.confidence.mean()), *_share_right(some)))
+            bands.append(Band(start, end, some.drawings, float(some.confidence.mean()), *_share_right(some)))
             gaps.append(abs(some.confidence.sum() - some.right.sum()) / len(place))
     return Review(outcomes.review_below, thresholds, tuple(bands), float(sum(gaps)) if gaps else None)
