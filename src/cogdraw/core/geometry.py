@@ -40,6 +40,13 @@ def resample(stroke: Points, count: int) -> Points:
     return np.interp(np.linspace(0, travelled[-1], count), travelled, stroke)
 
 
+def distances(points: Points, starts: Points, ends: Points) -> Floats:
+    """From points to the straight lines between starts and ends. The arguments broadcast."""
+    steps = ends - starts
+    along = ((points - starts) / (steps + 1e-9)).real.clip(0, 1)
+    return np.asarray(np.abs(starts + along * steps - points))
+
+
 def sixteenths(points: Points) -> NDArray[np.int32]:
     """Points for OpenCV's drawing functions with `shift=4`, which count from the middle of a pixel."""
     return ((xy(points) - 0.5) * 16).astype(np.int32)

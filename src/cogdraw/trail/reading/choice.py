@@ -9,9 +9,8 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
-from cogdraw.core.geometry import Floats, Indices, Points
+from cogdraw.core.geometry import Floats, Indices, Points, distances
 from cogdraw.trail.order import COUNT, PRINTED_LINKS
-from cogdraw.trail.plane import distances
 from cogdraw.trail.reading.labels import Labelling
 from cogdraw.trail.reading.links import Link
 from cogdraw.trail.reading.views import RADIUS_PX

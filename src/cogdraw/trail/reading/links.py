@@ -9,8 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cogdraw.core.geometry import Floats, Points
-from cogdraw.trail.plane import distances
+from cogdraw.core.geometry import Floats, Points, distances
 from cogdraw.trail.reading.line import REACH
 
 #: The way that a piece runs is measured over this many of its last points.

@@ -3,9 +3,8 @@
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.core.geometry import Floats, Points
+from cogdraw.core.geometry import Floats, Points, distances
 from cogdraw.trail.order import COUNT
-from cogdraw.trail.plane import distances
 
 #: In radii: between two centres, and between a centre and a link that passes it.
 _APART, _CLEAR = 3.6, 2.0

@@ -7,10 +7,9 @@ from typing import Literal
 import numpy as np
 from numpy.random import Generator
 
-from cogdraw.core.geometry import Points
+from cogdraw.core.geometry import Points, distances
 from cogdraw.simulation import pen
 from cogdraw.trail.order import COUNT
-from cogdraw.trail.plane import distances
 from cogdraw.trail.simulation.form import Form
 
 Kind = Literal[
