@@ -42,3 +42,15 @@ def page(browser, running):
         page.goto(running.address)
         yield page
     assert problems == []
+
+
+@pytest.fixture
+def invite(client, running):
+    """Starts a visit, and gives its address."""
+
+    def invite(*tests, **more):
+        made = client.post("/api/visits", json={"participant": "007", "tests": tests or ["clock"], **more})
+        assert made.status_code == 201, made.text
+        return running.origin + made.json()["here"]
+
+    return invite

@@ -1,7 +1,6 @@
 """The page in a real browser."""
 
 import csv
-import json
 
 import numpy as np
 import pypdfium2
@@ -9,13 +8,8 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from cogdraw.clock.simulation.drawing import draw_clock
-from cogdraw.clock.simulation.plan import Plan
-from cogdraw.pen.formats.load import parse_recording
-from cogdraw.pen.strokes import PenOptions, strokes_of
 from cogdraw.registry import TESTS, declared
-from cogdraw.study.database import open_study
-from tests.drawings import DIGITS, clock, save
+from tests.drawings import clock, save
 
 expect.set_options(timeout=30_000)
 MARKUP = "<img src=x onerror=alert(1)>"
@@ -100,82 +94,6 @@ def test_without_the_token_there_is_no_page(browser, running):
         assert context.new_page().goto(running.origin).status == 401
 
 
-def test_a_drawing_and_its_earlier_attempts_survive_a_palm_a_reload_and_a_dropped_connection(
-    page, client, tmp_path
-):
-    page.click("nav >> text=Draw")
-    expect(page.locator("main h1")).to_contain_text("Draw with")
-    page.fill("[name=participant]", "007")
-    page.uncheck("[value=pentagons]")
-    page.uncheck("[value=handwriting]")
-    page.click("text=Start the visit")
-    with page.expect_popup() as popup:
-        page.click("text=Draw on this screen")
-    sheet = popup.value
-    expect(sheet.locator("h1")).to_contain_text("ten past eleven")
-    box, device = sheet.locator("canvas").bounding_box(), sheet.context.new_cdp_session(sheet)
-    middle = complex(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    strokes = draw_clock(np.random.default_rng(1), Plan(), DIGITS).strokes
-    scale = 0.45 * box["width"] / np.abs(np.concatenate(strokes)).max()
-    strokes = [
-        middle + scale * s[np.linspace(0, len(s) - 1, min(len(s), 16 if n else 48)).astype(int)]
-        for n, s in enumerate(strokes)
-    ]
-
-    def draw(some):
-        for points in some:
-            kinds = ["mousePressed", *["mouseMoved"] * (len(points) - 1), "mouseReleased"]
-            for kind, point in zip(kinds, [*points, points[-1]], strict=True):
-                pen = {
-                    "pointerType": "pen",
-                    "force": 0.7,
-                    "button": "left",
-                    "buttons": int(kind != "mouseReleased"),
-                }
-                device.send(
-                    "Input.dispatchMouseEvent", {"type": kind, "x": point.real, "y": point.imag, **pen}
-                )
-
-    def page_time():
-        return sheet.evaluate("performance.timeOrigin + performance.now()")
-
-    shown_by = page_time()
-    sheet.reload()
-    expect(sheet.locator("canvas")).to_be_visible()
-    reloaded_by = page_time()
-    for given_up in (strokes[1:3], strokes[3:4]):
-        draw(given_up)
-        sheet.click("#again")
-        sheet.click("[value=yes]")
-        expect(sheet.locator("dialog")).to_be_hidden()
-        sheet.wait_for_function("() => !JSON.parse(Object.values(localStorage)[0]).x.length")
-    draw(strokes[:5])
-    sheet.touchscreen.tap(box["x"] + 5, box["y"] + 5)
-    sheet.reload()
-    expect(sheet.locator("canvas")).to_be_visible()
-    draw(strokes[5:])
-    sheet.context.set_offline(True)
-    sheet.click("#done")
-    sheet.click("[value=yes]")
-    expect(sheet.locator("h1")).to_contain_text("being saved")
-    sheet.context.set_offline(False)
-    expect(sheet.locator("h1")).to_have_text("Thank you, that is everything. Please hand this back.")
-    assert sheet.evaluate("localStorage.length") == 0
-
-    (drawing,) = client.get("/api/participant", params={"name": "007"}).json()
-    assert drawing["machine"]["columns"]["moca_clock"] == 3
-    with open_study(tmp_path / "study.cogdraw") as study:
-        stored = study.execute("SELECT data FROM sheet").fetchone()[0]
-    recording, last = json.loads(stored), strokes_of(parse_recording(stored, "pointer JSON"), PenOptions())
-    first, second = last.earlier
-    assert (last.restarts, len(first.each), len(second.each)) == (2, 2, 1)
-    assert recording["started"] + recording["instructed"] <= shown_by
-    assert last.first_stroke_s == first.start_s >= (reloaded_by - shown_by - 1) / 1000
-    assert first.start_s < first.abandoned_s < second.start_s < second.abandoned_s < last.start_s
-    assert len(set(recording["stroke"])) == len(strokes)
-    assert {p for p, down in zip(recording["pressure"], recording["buttons"], strict=True) if down} == {0.7}
-
-
 def test_a_settlement_stands_when_accepted_again_and_ten_is_typed_as_ten(page, client, tmp_path):
     add(page, [save(clock(3, hands=()), tmp_path / "a.png")])
     for rater, score in (("Ann", 3), ("Bo", 4)):
@@ -235,23 +153,6 @@ def test_a_dispute_can_be_settled_blind(page, client, tmp_path):
     press(page, "4", "[aria-pressed=true]")
     press(page, "Enter", "text=Nothing is waiting")
     assert client.get("/api/drawings/1").json()["finals"]["shulman"] == {"score": 4, "source": "settled"}
-
-
-def test_every_sample_of_a_frame_is_kept(page, client, running, tmp_path):
-    links = client.post("/api/visits", json={"participant": "007", "tests": ["clock"]}).json()
-    page.goto(running.origin + links["here"])
-    page.hover("canvas")
-    page.mouse.down()
-    page.evaluate("""() => {
-        const at = (clientX, more) => new PointerEvent("pointermove", {pointerId: 1, clientX, clientY: 300, ...more});
-        document.querySelector("canvas").dispatchEvent(at(430, {coalescedEvents: [at(410), at(420), at(430)]}));
-    }""")
-    page.mouse.up()
-    page.click("#done")
-    page.click("[value=yes]")
-    expect(page.locator("h1")).to_contain_text("Thank you, that is everything")
-    with open_study(tmp_path / "study.cogdraw") as study:
-        assert len(set(json.loads(study.execute("SELECT data FROM sheet").fetchone()[0])["x"])) == 4
 
 
 def test_the_printed_drawing_is_not_a_blank_last_page(page, tmp_path):

@@ -42,6 +42,8 @@ class Recording:
     path: Path | None = None
     #: Whether `down` rests on the pressure alone, which can drop out for a moment.
     down_by_pressure: bool = False
+    #: Then its unit of time is sure, and `stroke` has every lift: a leap within one is only a gap in the samples.
+    from_drawing_page: bool = False
     #: Above 0 where an eraser is on the paper, and NaN if its size is unknown. Those points are not `down`.
     eraser_radius: Floats | None = None
     #: What the file leaves open, in sentences.

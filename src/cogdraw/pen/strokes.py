@@ -161,7 +161,10 @@ def _clock(recording: Recording, options: PenOptions) -> tuple[Floats, float | N
         return _untimed(
             count, options, f"its time is rounded to {tick * unit_s:.3g} s, which many points share"
         )
-    if not options.time_unit and not _SLOWEST_HZ <= 1 / (step * unit_s) <= _FASTEST_HZ:
+    if (
+        not (options.time_unit or recording.from_drawing_page)
+        and not _SLOWEST_HZ <= 1 / (step * unit_s) <= _FASTEST_HZ
+    ):
         doubts.append(
             Doubt(
                 "time-unit",
@@ -214,7 +217,8 @@ def _lifted(recording: Recording, kept: NDArray[np.int_], seconds: Floats, hz: f
         moves, waits = np.abs(np.diff(recording.points[kept])), np.diff(seconds[kept])
         far = np.sort(moves)[int(0.95 * len(moves))]
         silent = waits > max(0.1, _GAP_STEPS / hz)
-        lifted |= (silent & (moves > 2 * far)) | ((moves > 15 * far) & (far > 0))
+        if not recording.from_drawing_page:
+            lifted |= (silent & (moves > 2 * far)) | ((moves > 15 * far) & (far > 0))
         if waits[~lifted].sum() > MAX_WRITING_S:
             raise InputError(
                 f"the pen seems to be down for more than {MAX_WRITING_S // 3600} hours. Check --time-unit, or split it"

@@ -83,6 +83,11 @@ def invite(study: Study, owner: Owner, tasks: Sequence[str], asked: Mapping[str,
     return key
 
 
+def owner_of(study: Study, key: str) -> Owner:
+    """As the study spells it."""
+    return _sittings(study, "s.key = ?", [key])[0].owner
+
+
 def sitting_of(study: Study, token: str) -> Sitting | None:
     """It may have expired, and then its link can only hand in."""
     found = _sittings(study, "l.token_hash = ? AND l.expires_at > ?", [_hash(token), _from_now(-_GRACE)])

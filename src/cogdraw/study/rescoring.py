@@ -103,7 +103,7 @@ def outdated(study: Study, version_too: bool = False) -> list[tuple[int, str]]:
     return sorted(found)
 
 
-def _scorer(study: Study, page: int, test: str) -> Scorer:
+def scorer_of_page(study: Study, page: int, test: str) -> Scorer:
     search = scores.search_of(study, page, test)
     stated = (
         settings.of_test(study, test)
@@ -130,7 +130,7 @@ def _changes(before: list[Drawing], after: list[Drawing]) -> list[Change]:
 
 def rescore(study: Study, page: int, test: str, done: Rescored) -> None:
     """Score one stored page again, and add what changed to `done`. Ratings stand."""
-    scorer, sheet = _scorer(study, page, test), sheets.decoded(sheets.stored(study, page))
+    scorer, sheet = scorer_of_page(study, page, test), sheets.decoded(sheets.stored(study, page))
     before = [one for one in drawings.on_page(study, page) if one.test == test]
     try:
         results = scorer.results(sheet)
@@ -162,7 +162,7 @@ def score_box(study: Study, page: int, item: Item, box: tuple[float, ...], inste
 
     A drawing that nobody has rated just moves to the box. Any other stays on record as replaced, with its ratings.
     """
-    scorer, stored = _scorer(study, page, item.test), sheets.stored(study, page)
+    scorer, stored = scorer_of_page(study, page, item.test), sheets.stored(study, page)
     if not sheets.is_picture(stored) or not declared(item.test).takes_pictures:
         raise UsageError("only a picture can be boxed, and only for a test that is scored from one")
     result = _in_box(scorer, sheets.decoded(stored), box)

@@ -10,7 +10,7 @@ from starlette.types import ASGIApp
 
 from cogdraw.core.errors import CogdrawError, OutputError
 from cogdraw.version import __version__
-from cogdraw.web.api import drawings, people, review, sittings
+from cogdraw.web.api import drawings, instructions, people, replay, review, sittings
 from cogdraw.web.api.study import study_routes
 from cogdraw.web.guard import Access, Guard
 from cogdraw.web.tablet import STATIC, tablet_routes
@@ -51,6 +51,8 @@ def page_app(study: Path, access: Access, tablet_origin: str | None) -> ASGIApp:
         review.question_routes(study),
         people.people_routes(study),
         sittings.sitting_routes(study, tablet_origin),
+        instructions.instruction_routes(study, tablet_origin),
+        replay.replay_routes(study),
         study_routes(study),
     ):
         app.include_router(router, prefix="/api")

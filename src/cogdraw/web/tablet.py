@@ -1,5 +1,6 @@
 """All that a tablet can do: learn its tasks and hand in their drawings. It is told no score and no name."""
 
+import json
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Points, xy
 from cogdraw.pen.formats import load as pen
 from cogdraw.registry import tablet_tasks
-from cogdraw.study import invitations, uploads
+from cogdraw.study import invitations, uploads, wordings
 from cogdraw.study.database import open_study
 from cogdraw.study.invitations import Sitting
 from cogdraw.study.sql import Study, changing
@@ -24,13 +25,25 @@ STATIC = Path(__file__).with_name("static")
 _MOST_DRAWINGS = 5
 
 
+class Exemplar(BaseModel):
+    lines: list[list[tuple[float, float]]]
+    #: Each with the x and y of its middle.
+    texts: list[tuple[float, float, str]]
+
+
 class Task(BaseModel):
     #: Under which its drawing is handed in.
     key: str
     #: Names its draft on a device, whichever of the visit's links was opened.
     draft: str
     test: str
+    condition: str | None
+    #: Empty if the examiner says it.
     instruction: str
+    #: The words of the buttons and the messages.
+    phrases: dict[str, str]
+    #: A picture to copy, which is shown beside the sheet.
+    exemplar: Exemplar | None
     #: Outlines to show on the sheet, which is 1000 units square.
     printed: list[list[tuple[float, float]]]
     #: Lines that only guide the hand, and are not handed in.
@@ -51,11 +64,22 @@ def _sitting(study: Study, request: Request) -> Sitting:
 
 def _task(study: Study, sitting: Sitting, key: str) -> Task:
     test, task = tablet_tasks()[key]
+    stated = scorer_of(study, test.name, sitting.asked).settings
+    texts = json.loads(sitting.asked.get("texts", "{}"))
+    exemplar = None
+    if task.exemplar is not None:
+        shown = task.exemplar(stated)
+        exemplar = Exemplar(
+            lines=_lines(shown.lines), texts=[(at.real, at.imag, text) for at, text in shown.texts]
+        )
     return Task(
         key=key,
         draft=f"{sitting.key}:{key}",
         test=test.name,
-        instruction=task.instruction(scorer_of(study, test.name, sitting.asked).settings),
+        condition=task.condition,
+        instruction=texts.get(key, task.instruction(stated)),
+        phrases={name: texts.get(name, own) for name, own in wordings.PHRASES.items()},
+        exemplar=exemplar,
         printed=_lines(task.printed()),
         guides=_lines(task.guides()),
         done=key in invitations.handed_in(study, sitting),
@@ -86,6 +110,10 @@ def tablet_routes(path: Path) -> APIRouter:
     @router.get("/", include_in_schema=False)
     def page() -> FileResponse:
         return FileResponse(STATIC / "draw.html")
+
+    @router.get("/check", include_in_schema=False)
+    def check() -> FileResponse:
+        return FileResponse(STATIC / "check.html")
 
     @router.get("/tasks")
     def tasks(request: Request) -> list[Task]:

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from cogdraw.core.doubt import Doubt
 from cogdraw.core.errors import InputError
 from cogdraw.core.geometry import Floats
 from cogdraw.core.recording import TIME_UNITS_S, Recording, check_length
@@ -34,6 +35,11 @@ _WHITE = r"white|#f{3,4}|#f{6}(ff)?|rgba?\(255, ?255, ?255(, ?1)?\)"
 #: What share of each measure of a tool is its radius. The two of signature_pad are radii, despite their names.
 _RADII = {"maxWidth": 1.0, "radius": 1.0, "lineWidth": 0.5, "strokeWidth": 0.5, "size": 0.5}
 _TIP_BUTTON, _ERASER_BUTTON = 1, 32
+
+_INTERRUPTED = Doubt(
+    "time-interrupted",
+    "the drawing page was closed or hidden in the middle of the drawing, so its times are not the person's",
+)
 
 _Columns = dict[str, Any]
 
@@ -142,28 +148,46 @@ def _size(columns: _Columns, key: str) -> float | None:
     return size if size is not None and size > 0 else None
 
 
-def _attempt(columns: _Columns, instructed_at: float | None) -> Recording:
+def _attempt(columns: _Columns) -> Recording:
     return replace(
-        contact.recorded(_values(columns)),
-        axes="x,-y",
-        time_unit_s=None if instructed_at is None else TIME_UNITS_S["ms"],
-        instructed_at=instructed_at,
-        abandoned_at=_moment(columns, "abandoned"),
+        contact.recorded(_values(columns)), axes="x,-y", abandoned_at=_moment(columns, "abandoned")
     )
+
+
+def _inked_at(attempt: Recording) -> Floats:
+    return np.zeros(0) if attempt.time is None else attempt.time[attempt.down]
+
+
+def _from_instruction(attempts: list[Recording], sheet: _Columns) -> list[Recording]:
+    """The attempts on the drawing page's clock. While that page is away, the person is not being timed."""
+    instructed_at = _moment(sheet, "instructed")
+    if instructed_at is None:
+        return attempts
+    returns = np.array(sheet.get("away", ()), float).reshape(-1, 2)[:, 1]
+    first = np.concatenate(list(map(_inked_at, attempts))).min(initial=np.inf)
+    # If nothing had been drawn yet, the instruction was given afresh.
+    instructed_at = float(returns[returns <= first].max(initial=instructed_at))
+    *earlier, last = (
+        replace(one, instructed_at=instructed_at, time_unit_s=TIME_UNITS_S["ms"], from_drawing_page=True)
+        for one in attempts
+    )
+    inked = _inked_at(last)
+    if len(inked) and ((returns > inked.min()) & (returns < inked.max())).any():
+        last = replace(last, doubts=(*last.doubts, _INTERRUPTED))
+    return [*earlier, last]
 
 
 def _read(content: Any) -> Recording:
     columns = _columns(content)
     sheet = content if isinstance(content, dict) else {}
-    instructed_at = _moment(sheet, "instructed")
     printed = [np.array(line, float).reshape(-1, 2) @ [1, 1j] for line in sheet.get("printed", ())]
-    earlier = tuple(_attempt(_columns(attempt), instructed_at) for attempt in sheet.get("earlier", ()))
-    last = _attempt(columns, instructed_at)
-    check_length(sum(len(attempt.points) for attempt in (*earlier, last)))
+    attempts = [_attempt(one) for one in (*map(_columns, sheet.get("earlier", ())), columns)]
+    check_length(sum(len(attempt.points) for attempt in attempts))
+    *earlier, last = _from_instruction(attempts, sheet)
     return replace(
         last,
         printed=tuple(line for line in printed if len(line) and np.isfinite(line).all()),
-        earlier=earlier if "earlier" in sheet else None,
+        earlier=tuple(earlier) if "earlier" in sheet else None,
         condition=sheet["condition"] if isinstance(sheet.get("condition"), str) else None,
         sheet_side=_size(sheet, "side"),
         units_per_mm=_size(sheet, "unitsPerMm"),

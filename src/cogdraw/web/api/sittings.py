@@ -1,17 +1,18 @@
 """Start a visit on a tablet, and see to those that are still open."""
 
+import json
 from pathlib import Path
 
-import segno
 from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from cogdraw.core.errors import UsageError
 from cogdraw.registry import tablet_tasks
-from cogdraw.study import invitations, settings
+from cogdraw.study import invitations, settings, wordings
 from cogdraw.study.database import open_study
 from cogdraw.study.names import clean_owner
 from cogdraw.study.sql import Study
+from cogdraw.web.api.instructions import Links, links_to
 from cogdraw.web.scorers import scorer_of
 from cogdraw.web.shapes import Name
 
@@ -21,13 +22,16 @@ class NewVisit(BaseModel):
     visit: Name | None = None
     tests: list[str] = Field(description="the keys of its tasks. A test's name is that of its usual task")
     time: str | None = None
+    wording: str | None = Field(
+        None, description="its name, or empty for cogdraw's own. Null is the study's usual one"
+    )
+    hide_instructions: bool | None = None
 
 
-class VisitLinks(BaseModel):
+class VisitLinks(Links):
     key: str
-    here: str = Field(description="for a touch screen on this computer")
-    tablet: str | None = Field(description="null unless the server was started with --tablet")
-    qr_code: str | None = Field(description="the tablet's link, as a data URI")
+    participant: str | None
+    visit: str | None
 
 
 class OpenVisit(BaseModel):
@@ -51,9 +55,23 @@ def _asked(study: Study, visit: NewVisit) -> dict[str, str]:
                 f"{task.title} takes the place of another task that was chosen. Choose one of them"
             )
         items.add((test.name, task.condition))
-        stated = scorer_of(study, test.name, {"time": visit.time}).settings
-        asked |= {name: str(stated[name]) for name in settings.asked_names(test.name)}
-    return asked
+    site = wordings.of_study(study)
+    wording = site.named(site.usual if visit.wording is None else visit.wording)
+    hidden = site.hidden if visit.hide_instructions is None else visit.hide_instructions
+    texts = wording.texts | dict.fromkeys(visit.tests, "") if hidden else wording.texts
+    # What the words ask for holds even where they are hidden, since the examiner then says them.
+    given = wordings.asked_with(wording, visit.tests, {"time": visit.time} if visit.time else {})
+    for test_name in sorted({name for name, _ in items}):
+        stated = scorer_of(study, test_name, given).settings
+        asked |= {name: str(stated[name]) for name in settings.asked_names(test_name)}
+    return asked | ({"texts": json.dumps(texts)} if texts else {})
+
+
+def _in_order(keys: list[str]) -> list[str]:
+    """The tests as they were chosen, and each one's tasks as it declares them: a model is shown only after the drawing from memory."""
+    offered = tablet_tasks()
+    tests = dict.fromkeys(offered[key][0] for key in keys)
+    return [key for test in tests for key in test.tasks if key in keys]
 
 
 def sitting_routes(path: Path, tablet_origin: str | None) -> APIRouter:
@@ -61,17 +79,17 @@ def sitting_routes(path: Path, tablet_origin: str | None) -> APIRouter:
 
     def links(study: Study, key: str) -> VisitLinks:
         # After the #, a token is never sent in a request line or kept in a log.
-        here = f"/draw/#{invitations.new_link(study, key)}"
-        tablet = tablet_origin and tablet_origin + here
-        qr_code = tablet and segno.make(tablet, micro=False).svg_data_uri(scale=6, light="white")
-        return VisitLinks(key=key, here=here, tablet=tablet, qr_code=qr_code)
+        made = links_to(f"/draw/#{invitations.new_link(study, key)}", tablet_origin)
+        owner = invitations.owner_of(study, key)
+        return VisitLinks(key=key, participant=owner.participant, visit=owner.visit, **vars(made))
 
     @router.post("", status_code=201)
     def invite(visit: NewVisit) -> VisitLinks:
         """Make a link that offers this visit's tasks for 12 hours, and can do nothing but hand them in."""
         with open_study(path) as study:
             owner = clean_owner(visit.participant, visit.visit)
-            return links(study, invitations.invite(study, owner, visit.tests, _asked(study, visit)))
+            asked = _asked(study, visit)
+            return links(study, invitations.invite(study, owner, _in_order(visit.tests), asked))
 
     @router.get("")
     def open_visits() -> list[OpenVisit]:

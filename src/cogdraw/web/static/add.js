@@ -51,30 +51,3 @@ export function addView(_, signal) {
         h("p", { className: "controls" }, chooser("Choose files", { multiple: true }), camera))),
     results);
 }
-
-export function visitView() {
-  const [participant, visit, time] = [text("participant"), text("visit"), text("time", usualTime())];
-  const tests = Object.keys(study.tests).filter((name) => study.tests[name].on_tablet).map((value) => h("input", { type: "checkbox", value, checked: true }));
-  const links = h("div");
-
-  async function start() {
-    const chosen = tests.filter((box) => box.checked).map((box) => box.value);
-    const made = await api("POST", "visits", {}, { participant: participant.value, visit: visit.value, time: time.value, tests: chosen });
-    links.replaceChildren(h("div", {},
-      h("h2", {}, "For ", h("bdi", {}, participant.value)),
-      made.qr_code && h("img", { className: "qr", src: made.qr_code, alt: made.tablet }),
-      h("p", {}, made.qr_code
-        ? "Scan this with the tablet. For 12 hours it can hand in these drawings, and it sees nothing else."
-        : "To use a tablet on the clinic's network, start cogdraw serve with --tablet."),
-      h("p", { className: "controls" },
-        h("a", { className: "button", href: made.here, target: "_blank" }, "Draw on this screen"),
-        h("a", { href: `#person/${encodeURIComponent(participant.value.trim())}` }, "See the results"))));
-  }
-
-  return h("section", {},
-    h("h1", {}, "Draw with a pen or a finger"),
-    h("p", { className: "controls" }, field("Participant", participant), field("Visit", visit), field("Time asked", time)),
-    h("p", { className: "controls" }, tests.map((box) => h("label", { className: "tick" }, box, named(box.value))),
-      h("button", { className: "main", onclick: start }, "Start the visit")),
-    links);
-}

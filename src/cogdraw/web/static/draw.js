@@ -1,44 +1,96 @@
 // The drawing page. A drawing stays on this device until the server has it, through reloads and dropped connections.
 import * as outbox from "./outbox.js";
-import { Sheet, emptyRecording, restarted } from "./sheet.js";
+import { emptyRecording, handedIn, hasInk, restarted, returned, seen } from "./recording.js";
+import { Sheet } from "./sheet.js";
+import { svg } from "./svg.js";
 
+/** A button that has just appeared ignores taps for this long, so that a double tap cannot answer for the person. */
+const DEAF_MS = 450;
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}\p{sc=Nko}\p{sc=Adlam}]/gu;
 const token = location.hash.slice(1);
 const element = (selector) => document.querySelector(selector);
 /** The task that is on the sheet, with its recording. */
 let current = null;
 
-const keep = () => current && outbox.keepDraft(current.task, current.recording);
+function keep() {
+  if (!current) return;
+  if (!document.hidden) seen(current.recording);
+  outbox.keepDraft(current.task, current.recording);
+}
+
+/** It runs the way of most of its letters, whichever comes first. */
+function write(selector, text) {
+  const count = (pattern) => text.match(pattern)?.length ?? 0;
+  Object.assign(element(selector), { textContent: text, dir: 2 * count(RIGHT_TO_LEFT) > count(/\p{L}/gu) ? "rtl" : "ltr" });
+}
 
 function say(text, drawing = false) {
-  element("h1").textContent = text;
+  write("h1", text);
   element("#sheet").hidden = element("#buttons").hidden = !drawing;
+  element("#exemplar").hidden = element("#start").hidden = true;
 }
 
-function confirmed(question) {
+function showExemplar({ lines, texts }) {
+  const picture = svg("svg", { viewBox: "0 0 1000 1000", role: "img", "aria-label": "The picture to copy" },
+    lines.map((points) => svg("polyline", { points: points.join(" ") })), texts.map(([x, y, text]) => svg("text", { x, y }, text)));
+  element("#exemplar").replaceChildren(picture);
+  element("#exemplar").hidden = false;
+}
+
+function deafen(selector) {
+  const buttons = document.querySelectorAll(selector);
+  for (const button of buttons) button.disabled = true;
+  setTimeout(() => buttons.forEach((button) => (button.disabled = false)), DEAF_MS);
+}
+
+function confirmed(sheet, question) {
   const dialog = element("dialog");
-  element("dialog p").textContent = question;
-  dialog.returnValue = "";
+  write("dialog p", question);
+  dialog.dir = element("dialog p").dir;
   dialog.showModal();
-  return new Promise((resolve) => (dialog.onclose = () => resolve(dialog.returnValue === "yes")));
+  deafen("dialog button");
+  // The dialog's closing is announced a frame later, by when a stroke may have begun on the old sheet.
+  return new Promise((resolve) => {
+    dialog.onsubmit = ({ submitter }) => {
+      sheet.buttonTapped();
+      deafen("#buttons button");
+      resolve(submitter.value === "yes");
+    };
+  });
 }
 
-function drawn(sheet, task) {
+/** Where the examiner says the instruction, the sheet and its timer wait until they have done so. */
+async function started(sheet, { start }) {
+  say("");
+  write("#start", start);
+  element("#start").hidden = false;
+  deafen("#start");
+  await new Promise((resolve) => (element("#start").onclick = resolve));
+  sheet.buttonTapped();
+  deafen("#buttons button");
+}
+
+async function drawn(sheet, task) {
+  const { phrases } = task;
+  if (!task.instruction && !outbox.draftOf(task)) await started(sheet, phrases);
   const draft = (current = { task, recording: outbox.draftOf(task) ?? emptyRecording() });
+  returned(draft.recording);
+  for (const name of ["again", "done"]) write(`#${name}`, phrases[name]);
+  for (const name of ["yes", "no"]) write(`[value=${name}]`, phrases[name]);
   say(task.instruction, true);
+  if (task.exemplar) showExemplar(task.exemplar);
   sheet.open(task, draft.recording);
   keep();
   element("#again").onclick = async () => {
-    if (sheet.isEmpty || !(await confirmed("Rub out this drawing and start again?"))) return;
+    if (!hasInk(draft.recording) || !(await confirmed(sheet, phrases.confirm_again))) return;
     sheet.open(task, (draft.recording = restarted(draft.recording)));
     keep();
   };
   return new Promise((resolve) => {
     element("#done").onclick = async () => {
-      if (!(await confirmed(sheet.isEmpty ? "Nothing is drawn yet. Go on all the same?" : "Have you finished this drawing?"))) return;
-      // An empty sheet is handed in as one point in the air, so that the task is on record.
-      if (!draft.recording.x.length) Object.assign(draft.recording, { x: [0], y: [0], time: [0], pressure: [0], buttons: [0], stroke: [0] });
+      if (!(await confirmed(sheet, hasInk(draft.recording) ? phrases.confirm_done : phrases.confirm_empty))) return;
       current = null;
-      outbox.finish(task, token, { ...draft.recording, printed: task.printed });
+      outbox.finish(task, token, handedIn(draft.recording, task));
       resolve();
     };
   });
@@ -52,9 +104,13 @@ function stepAside() {
 
 /** Without a link that works, the page still sends what the device holds. */
 async function withoutLink(held) {
-  const refused = await outbox.sendAll();
-  if (refused.length) return say("A drawing could not be saved, and is kept on this device. Please ask a member of staff.");
-  say(held ? "The drawings that were on this device are now saved." : "This link does not work any more. Please ask a member of staff.");
+  const sent = held - (await outbox.sendAll()).length;
+  if (sent > 0) say(`The ${sent === 1 ? "drawing that was on this device is" : `${sent} drawings that were on this device are`} now saved.`);
+  else say(token ? "This link does not work any more. Please ask a member of staff." : "This device had no drawing that could be sent.");
+  // Only staff open the page with no link at all.
+  if (token) return;
+  document.body.className = "check";
+  element("#words").append((await import("./held.js")).heldDrawings());
 }
 
 async function run() {
@@ -67,18 +123,23 @@ async function run() {
   outbox.sendAll();
   for (const task of tasks) {
     // If another device has done this task, ink that was begun here is still offered, and never thrown away.
-    if (finished.includes(task) && !outbox.draftOf(task)?.x.length) outbox.dropDraft(task);
+    if (finished.includes(task) && !hasInk(outbox.draftOf(task) ?? emptyRecording())) outbox.dropDraft(task);
     else {
       await drawn(sheet, task);
       // The next task starts at once, whatever the connection is doing.
       outbox.sendAll();
     }
   }
-  say("Thank you. Your drawings are being saved. Please leave this page open.");
+  const [{ phrases }] = tasks;
+  say(phrases.saving);
   const unsaved = (await outbox.sendAll()).some(({ draft }) => tasks.some((task) => task.draft === draft));
-  say(unsaved ? "A drawing could not be saved, and is kept on this device. Please ask a member of staff." : "Thank you, that is everything. Please hand this back.");
+  say(unsaved ? phrases.unsaved : phrases.saved);
 }
 
 addEventListener("pagehide", keep);
+document.addEventListener("visibilitychange", () => {
+  if (current) (document.hidden ? seen : returned)(current.recording);
+  keep();
+});
 addEventListener("hashchange", () => location.reload());
 run();

@@ -12,6 +12,7 @@ const inMemory = new Map();
 function keep(key, value) {
   try {
     localStorage.setItem(key, JSON.stringify(value));
+    inMemory.delete(key);
   } catch {
     inMemory.set(key, value);
   }
@@ -19,14 +20,15 @@ function keep(key, value) {
 
 const read = (key) => inMemory.get(key) ?? JSON.parse(localStorage.getItem(key));
 const forget = (key) => (inMemory.delete(key), localStorage.removeItem(key));
-const finishedKeys = () => [...new Set([...Object.keys(localStorage), ...inMemory.keys()])].filter((key) => key.startsWith(FINISHED));
+const keysOf = (kind) => [...new Set([...Object.keys(localStorage), ...inMemory.keys()])].filter((key) => key.startsWith(kind));
 
-export const draftOf = (task) => read(DRAFT + task.draft);
-export const keepDraft = (task, recording) => keep(DRAFT + task.draft, recording);
+export const draftOf = (task) => read(DRAFT + task.draft)?.recording;
+export const drafts = () => keysOf(DRAFT).map((key) => ({ ...read(key), discard: () => forget(key) }));
+export const keepDraft = (task, recording) => keep(DRAFT + task.draft, { task, recording });
 export const dropDraft = (task) => forget(DRAFT + task.draft);
-export const isFinished = (task) => finishedKeys().some((key) => key.startsWith(`${FINISHED}${task.draft}:`));
+export const isFinished = (task) => keysOf(`${FINISHED}${task.draft}:`).length > 0;
 /** How many finished drawings the server does not have yet. */
-export const countHeld = () => finishedKeys().length;
+export const countHeld = () => keysOf(FINISHED).length;
 
 /** `recording` is what will be handed in. */
 export function finish(task, token, recording) {
@@ -34,12 +36,12 @@ export function finish(task, token, recording) {
   keep(`${FINISHED}${task.draft}:${crypto.randomUUID()}`, { token, task: task.key, recording });
 }
 
-/** Tries until the server gives a real answer. */
+/** Tries until the server gives an answer. A failure of its own is one too, or one drawing would hold up all the rest. */
 export async function request(token, path, options = {}) {
   for (;;) {
     const headers = { Authorization: `Bearer ${token}`, "Content-Type": "application/octet-stream" };
     const response = await fetch(`/draw/${path}`, { ...options, headers }).catch(() => null);
-    if (response && response.status < 500) return response;
+    if (response && response.status <= 500) return response;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
   }
 }
@@ -48,11 +50,14 @@ export async function request(token, path, options = {}) {
 export function sendAll() {
   return navigator.locks.request("cogdraw-sending", async () => {
     const refused = [];
-    for (const key of finishedKeys()) {
+    for (const key of keysOf(FINISHED)) {
       const { token, task, recording } = read(key);
-      const { ok } = await request(token, `tasks/${task}`, { method: "PUT", body: JSON.stringify(recording) });
-      if (ok) forget(key);
-      else refused.push({ draft: key.slice(FINISHED.length, key.lastIndexOf(":")), recording, discard: () => forget(key) });
+      const response = await request(token, `tasks/${task}`, { method: "PUT", body: JSON.stringify(recording) });
+      if (response.ok) forget(key);
+      else {
+        const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
+        refused.push({ draft: key.slice(FINISHED.length, key.lastIndexOf(":")), recording, why: detail, discard: () => forget(key) });
+      }
     }
     return refused;
   });

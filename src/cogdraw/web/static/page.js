@@ -1,8 +1,10 @@
 // The page's frame: one view at a time, chosen by the address.
-import { addView, visitView } from "./add.js";
+import { addView } from "./add.js";
+import { instructionsView } from "./instructions.js";
 import { complain, countWaiting, h, refreshStudy, study } from "./parts.js";
 import { peopleView, personView } from "./people.js";
 import { reviewView } from "./review.js";
+import { visitView } from "./visit.js";
 
 function exportView() {
   const waiting = countWaiting();
@@ -17,7 +19,7 @@ function exportView() {
     h("p", {}, "For REDCap, run: ", h("code", {}, `cogdraw export ${study.name} --out import.csv --redcap`)));
 }
 
-const VIEWS = { add: addView, visit: visitView, review: reviewView, people: peopleView, person: personView, export: exportView };
+const VIEWS = { add: addView, visit: visitView, instructions: instructionsView, review: reviewView, people: peopleView, person: personView, export: exportView };
 let leaving = new AbortController();
 
 async function show() {

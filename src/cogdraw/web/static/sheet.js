@@ -1,139 +1,133 @@
-// The sheet that is drawn on. It is 1000 units square at any size, so turning the tablet distorts nothing.
+// The sheet that is drawn on. It records every contact, and shows those that are ink.
+import { SIDE, inkOf } from "./contacts.js";
+import { emptyPath, pxPerMm, timeIn } from "./recording.js";
 
-const SIDE = 1000;
-const PROPERTIES = ["x", "y", "time", "pressure", "buttons", "stroke", "tiltX", "tiltY"];
-/** A contact wider than this many CSS pixels is a palm, not a fingertip. */
-const PALM_PX = 60;
-/** Touches this soon before a pen lands were the hand coming to rest. */
-const RESTING_MS = 2000;
+/** Some people's second tap comes this late. */
+const DOUBLE_TAP_MS = 1200;
+const KEEP_EVERY_MS = 1000;
+const [TIP, BARREL] = [1, 2];
 
-const emptyAttempt = () => ({ ...Object.fromEntries(PROPERTIES.map((name) => [name, []])), pointerType: null });
-/** A moment on this page's clock as a recording's time. The page's clock starts afresh at a reload, and this does not. */
-const timeIn = (recording, timeStamp = performance.now()) => performance.timeOrigin + timeStamp - recording.started;
+/** A pen draws even if its side button is squeezed by accident. */
+const isDown = ({ type, pointerType, buttons, pressure }) =>
+  type !== "pointerup" && type !== "pointercancel" && Boolean(buttons & TIP || (pointerType === "pen" && buttons & BARREL && pressure > 0));
 
-/** Made as the instruction appears. The times of all its attempts count from then. */
-export const emptyRecording = () => ({ ...emptyAttempt(), started: performance.timeOrigin + performance.now(), instructed: 0, earlier: [] });
+/** Readies a square canvas for drawing in the sheet's units. */
+export function cleared(canvas) {
+  const pen = canvas.getContext("2d");
+  canvas.width = canvas.height = Math.round(canvas.clientWidth * devicePixelRatio);
+  pen.scale(canvas.width / SIDE, canvas.width / SIDE);
+  return pen;
+}
 
-/** The recording with a clean sheet, and with what was on it among its earlier attempts. */
-export function restarted(recording) {
-  const attempt = Object.fromEntries(Object.keys(emptyAttempt()).map((name) => [name, recording[name]]));
-  return { ...recording, ...emptyAttempt(), earlier: [...(recording.earlier ?? []), { ...attempt, abandoned: Math.round(timeIn(recording)) }] };
+export function line(pen, points, colour, width) {
+  Object.assign(pen, { strokeStyle: colour, lineWidth: width, lineCap: "round", lineJoin: "round" });
+  pen.beginPath();
+  // The first point is doubled, so that a dot shows.
+  pen.moveTo(points[0][0] + 0.01, points[0][1]);
+  for (const [x, y] of points) pen.lineTo(x, y);
+  pen.stroke();
 }
 
 export class Sheet {
-  /** `changed` is called with the recording whenever there is something new to keep. */
+  /** `changed` is called whenever there is something new to keep. */
   constructor(canvas, changed) {
-    Object.assign(this, { canvas, changed, pen: canvas.getContext("2d"), drawing: null, keptAt: 0, task: null });
-    canvas.onpointerdown = (event) => this.down(event);
-    canvas.onpointermove = (event) => this.move(event);
-    canvas.onpointerup = canvas.onpointercancel = (event) => this.up(event);
+    // By pointer, the contacts that are down now; and for each that shows, how many of its points are drawn.
+    Object.assign(this, { canvas, changed, down: new Map(), shown: new Map(), keptAt: 0, tappedAt: -Infinity, task: null });
+    for (const kind of ["down", "move", "up", "cancel"]) canvas.addEventListener(`pointer${kind}`, (event) => this.follow(event));
+    // Unless touches are claimed like this, Apple's Scribble swallows quick strokes of the Pencil (WebKit bug 217430).
+    for (const kind of ["touchstart", "touchmove"]) canvas.addEventListener(kind, (event) => event.preventDefault(), { passive: false });
     canvas.oncontextmenu = (event) => event.preventDefault();
     new ResizeObserver(() => this.redraw()).observe(canvas);
   }
 
   open(task, recording) {
-    Object.assign(this, { task, recording, drawing: null });
+    // A reload may have cut a stroke short.
+    for (const contact of recording.contacts) delete contact.open;
+    Object.assign(this, { task, recording, down: new Map() });
     this.redraw();
   }
 
-  get isEmpty() {
-    return !this.recording.buttons.includes(1);
+  /** Says that a button over the sheet has just been tapped, and may be tapped again. */
+  buttonTapped() {
+    this.tappedAt = performance.now();
   }
 
-  /** Whether a touch is the hand that holds a pen. */
-  isPalm(event) {
-    return event.pointerType === "touch" && (this.penSeen || Math.max(event.width, event.height) > PALM_PX);
+  follow(event) {
+    // A pointer that lands again must have lifted, even if that event was lost.
+    if (event.type === "pointerdown") this.lift(event);
+    let contact = this.down.get(event.pointerId);
+    if (isDown(event)) {
+      contact ??= this.land(event);
+      this.add(contact, event);
+    } else if (contact) {
+      // The event that ends a contact has no sure place or pressure, but it has the time.
+      for (const name of Object.keys(emptyPath())) contact[name].push(contact[name].at(-1));
+      contact.time[contact.time.length - 1] = this.timeOf(event);
+      contact.cancelled = event.type === "pointercancel";
+      this.lift(event);
+    } else if (event.pointerType === "pen" && this.shown.size > 0) this.add(this.recording.air, event);
+    if (contact) this.show();
+    if ((contact && !contact.open) || event.timeStamp - this.keptAt > KEEP_EVERY_MS) {
+      this.keptAt = event.timeStamp;
+      this.changed();
+    }
   }
 
-  /** Forget the strokes that began at or after the point with this index. */
-  dropFrom(index) {
-    if (index < 0) return;
-    const first = this.recording.stroke.indexOf(this.recording.stroke[index]);
-    for (const name of PROPERTIES) this.recording[name].length = first;
-    this.drawing = null;
-    this.redraw();
+  land(event) {
+    const pxPerUnit = this.canvas.clientWidth / SIDE;
+    const afterButton = event.timeStamp - this.tappedAt < DOUBLE_TAP_MS;
+    const contact = { ...emptyPath(), pointerType: event.pointerType, pxPerUnit, unitsPerMm: pxPerMm() / pxPerUnit, afterButton, open: true };
+    this.recording.contacts.push(contact);
+    this.down.set(event.pointerId, contact);
+    if (event.isTrusted) this.canvas.setPointerCapture(event.pointerId);
+    return contact;
   }
 
-  notice(event) {
-    if (event.pointerType !== "pen" || this.penSeen) return;
-    this.penSeen = true;
-    if (this.recording.pointerType !== "touch") return;
-    const now = timeIn(this.recording, event.timeStamp);
-    const recent = this.recording.time.findIndex((time) => time > now - RESTING_MS);
-    this.dropFrom(recent < 0 && this.drawing !== null ? this.recording.time.length - 1 : recent);
+  lift({ pointerId }) {
+    delete this.down.get(pointerId)?.open;
+    this.down.delete(pointerId);
   }
 
-  down(event) {
-    this.notice(event);
-    if (this.isPalm(event) || this.drawing !== null || event.button !== 0) return;
-    this.canvas.setPointerCapture(event.pointerId);
-    this.drawing = event.pointerId;
-    this.stroke = (this.recording.stroke.at(-1) ?? 0) + 1;
-    this.recording.pointerType = event.pointerType;
-    this.add(event, 1);
+  timeOf(event) {
+    return Math.round(timeIn(this.recording, event.timeStamp) * 100) / 100;
   }
 
-  move(event) {
-    this.notice(event);
-    const drawing = event.pointerId === this.drawing;
-    if (drawing && this.isPalm(event)) return this.dropFrom(this.recording.time.length - 1);
-    // A pen's path through the air is kept too.
-    if (!drawing && (event.pointerType !== "pen" || this.isEmpty || this.drawing !== null)) return;
-    // The browser sends one event a frame, which holds all the pen's samples since the last.
-    const samples = event.getCoalescedEvents?.() ?? [];
-    for (const sample of samples.length ? samples : [event]) this.add(sample, Number(drawing));
-    if (event.timeStamp - this.keptAt > 1000) this.keep(event);
-  }
-
-  up(event) {
-    if (event.pointerId !== this.drawing) return;
-    // The system cancels a touch that it has found to be a palm.
-    if (event.type === "pointercancel" && event.pointerType === "touch") this.dropFrom(this.recording.time.length - 1);
-    this.drawing = null;
-    this.keep(event);
-  }
-
-  keep(event) {
-    this.keptAt = event.timeStamp;
-    this.changed(this.recording);
-  }
-
-  add(event, buttons) {
-    const { recording } = this;
+  add(path, event) {
     const box = this.canvas.getBoundingClientRect();
-    const point = {
-      x: ((event.clientX - box.left) / box.width) * SIDE,
-      y: ((event.clientY - box.top) / box.height) * SIDE,
-      time: timeIn(recording, event.timeStamp),
-      pressure: event.pressure,
-      buttons,
-      stroke: this.stroke ?? recording.stroke.at(-1),
-      tiltX: event.tiltX,
-      tiltY: event.tiltY,
-    };
-    for (const name of PROPERTIES) recording[name].push(Math.round(point[name] * 1000) / 1000);
-    this.ink(recording.x.length - 1);
+    // The browser sends one event a frame, which holds all the samples since the last.
+    const samples = event.getCoalescedEvents?.() ?? [];
+    for (const sample of samples.length ? samples : [event]) {
+      const point = {
+        x: ((sample.clientX - box.left) / box.width) * SIDE,
+        y: ((sample.clientY - box.top) / box.height) * SIDE,
+        time: this.timeOf(sample),
+        pressure: sample.pressure,
+        tiltX: sample.tiltX,
+        tiltY: sample.tiltY,
+        widthPx: Math.round(Math.max(sample.width, sample.height)),
+      };
+      for (const [name, value] of Object.entries(point)) path[name].push(Math.round(value * 1000) / 1000);
+    }
   }
 
-  line(points, colour, width) {
-    Object.assign(this.pen, { strokeStyle: colour, lineWidth: width, lineCap: "round", lineJoin: "round" });
-    this.pen.beginPath();
-    for (const [x, y] of points) this.pen.lineTo(x, y);
-    this.pen.stroke();
-  }
-
-  ink(index) {
-    const { x, y, buttons, stroke } = this.recording;
-    const from = buttons[index - 1] && stroke[index - 1] === stroke[index] ? index - 1 : index;
-    if (buttons[index]) this.line([[x[from], y[from]], [x[index] + 0.01, y[index]]], "#10233f", 4.5);
+  /** Adds the new ink, or starts afresh if something that shows has turned out to be a palm. */
+  show() {
+    const ink = inkOf(this.recording.contacts);
+    if ([...this.shown.keys()].some((contact) => !ink.includes(contact))) return this.redraw();
+    for (const contact of ink) {
+      const drawn = this.shown.get(contact) ?? 0;
+      if (drawn === contact.x.length) continue;
+      const from = Math.max(0, drawn - 1);
+      line(this.pen, contact.x.slice(from).map((x, index) => [x, contact.y[from + index]]), "#10233f", 4.5);
+      this.shown.set(contact, contact.x.length);
+    }
   }
 
   redraw() {
     if (!this.task) return;
-    this.canvas.width = this.canvas.height = Math.round(this.canvas.clientWidth * devicePixelRatio);
-    this.pen.scale(this.canvas.width / SIDE, this.canvas.width / SIDE);
-    for (const outline of this.task.printed) this.line(outline, "#000", 4);
-    for (const guide of this.task.guides) this.line(guide, "#6b7280", 3);
-    this.recording.x.forEach((_, index) => this.ink(index));
+    Object.assign(this, { pen: cleared(this.canvas), shown: new Map() });
+    for (const outline of this.task.printed) line(this.pen, outline, "#000", 4);
+    for (const guide of this.task.guides) line(this.pen, guide, "#6b7280", 3);
+    this.show();
   }
 }
