@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cogdraw.cli import cohort, learning, scoring, study
+from cogdraw.cli import cohort, examples, learning, scoring, study
 from cogdraw.core.errors import CogdrawError
 from cogdraw.output import terminal
 from cogdraw.output.scratch import clear_abandoned
@@ -23,6 +23,7 @@ for command in (
     study.export,
     study.remove,
     cohort.cohort,
+    examples.examples,
 ):
     app.command()(command)
 

@@ -95,16 +95,20 @@ def _of_review(review: Review) -> Iterator[Section]:
         for row in review.thresholds
     ]
     yield Section(
-        rows=[
+        "What each threshold for review would do",
+        [
             ("--review-below", "to review", "errors caught", "drawings left", "wrong in those"),
             *thresholds,
-        ]
+        ],
     )
     bands = [
         (f"{band.start} to {band.end}", str(band.drawings), _percent(band.confidence), _percent(band.right))
         for band in review.calibration
     ]
-    yield Section(rows=[("confidence", "drawings", "expected right", "right"), *bands])
+    yield Section(
+        "How often each band of confidence was right",
+        [("confidence", "drawings", "expected right", "right"), *bands],
+    )
 
 
 def _rounded(value: float, digits: int) -> float | None:
