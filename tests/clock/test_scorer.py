@@ -59,7 +59,9 @@ def test_faults_are_read_from_the_picture(fault):
 def test_the_same_drawing_gets_the_same_score(tmp_path, condition):
     rng = np.random.default_rng(1)
     drawing = Image.fromarray(clock(numerals=dial([1, 2, 3, 4, 5, 6, 7, -1, 9, 10, 11, 12])))
-    others = [Image.fromarray(paper.cropped(figure)) for figure in (clutter.cube(rng), clutter.polygons(rng))]
+    others = [
+        Image.fromarray(paper.cropped(figure)) for figure in (clutter.wire_box(rng), clutter.polygons(rng))
+    ]
     CONDITIONS[condition](drawing, tmp_path / "clock", rng, others)
     result = cogdraw.score("clock", tmp_path / "clock")
     assert (result.status, result.shulman, result.moca_clock, result.message) == ("ok", 2, 2, "8 is missing")
@@ -103,7 +105,7 @@ def test_a_page_with_no_drawing_is_reviewed_with_no_score(page):
 
 
 def test_another_drawing_is_reviewed_with_the_lowest_score():
-    result = cogdraw.score("clock", paper.cropped(clutter.cube(np.random.default_rng(0))))
+    result = cogdraw.score("clock", paper.cropped(clutter.wire_box(np.random.default_rng(0))))
     assert (result.status, result.shulman) == ("review", 0)
 
 

@@ -159,7 +159,7 @@ def test_a_small_copy_on_a_large_page():
 @pytest.mark.parametrize("condition", CONDITIONS)
 def test_the_same_copy_gets_the_same_score(tmp_path, condition):
     rng = np.random.default_rng(1)
-    others = [Image.fromarray(paper.cropped(clutter.cube(rng))), Image.fromarray(clock())]
+    others = [Image.fromarray(paper.cropped(clutter.wire_box(rng))), Image.fromarray(clock())]
     CONDITIONS[condition](Image.fromarray(paper.cropped(copy())), tmp_path / "copy", rng, others)
     result = score(tmp_path / "copy")
     assert (result.status, result.mmse_pentagons) == ("ok", 1)
@@ -188,7 +188,7 @@ def test_a_photos_resolution_is_not_trusted(tmp_path):
 @pytest.mark.parametrize("method", ["detector", "qip"])
 def test_other_pages_are_reviewed(method):
     assert score(np.full((400, 400), 255, np.uint8), method=method).mmse_pentagons is None
-    for drawing in (clock(), paper.cropped(clutter.cube(np.random.default_rng(0)))):
+    for drawing in (clock(), paper.cropped(clutter.wire_box(np.random.default_rng(0)))):
         assert score(drawing, method=method).status == "review"
 
 

@@ -15,7 +15,7 @@ def _joined(rng: Generator, corners: Points) -> list[Points]:
     return [pen.line(rng, a + pen.scatter(rng, 0.015), b + pen.scatter(rng, 0.015)) for a, b in ends]
 
 
-def cube(rng: Generator) -> list[Points]:
+def wire_box(rng: Generator) -> list[Points]:
     square = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j]) * 0.7
     depth = complex(rng.choice([-1, 1]) * rng.uniform(0.3, 0.6), -rng.uniform(0.3, 0.6)) / 2
     front, back = (square + side * depth + [pen.scatter(rng, 0.05) for _ in range(4)] for side in (-1, 1))
@@ -24,7 +24,7 @@ def cube(rng: Generator) -> list[Points]:
     return [edge for edge in edges if rng.random() < 0.93]
 
 
-def trail(rng: Generator, writer: Writer, circled: bool) -> list[Points]:
+def joined_stops(rng: Generator, writer: Writer, circled: bool) -> list[Points]:
     """A trail-making path, with or without its circled stops."""
     count = int(rng.integers(7, 12))
     stops = heading(np.arange(count) * 400 / count + rng.uniform(0, 360)) * rng.uniform(0.25, 1, count)
@@ -87,11 +87,11 @@ def scrawl(rng: Generator) -> Points:
 
 
 def anything(rng: Generator, writer: Writer) -> list[Points]:
-    kind = pen.pick(rng, {"cube": 2, "trail": 3, "polygons": 2, "note": 3, "table": 1.5, "scrawl": 2})
-    if kind == "cube":
-        return cube(rng)
-    if kind == "trail":
-        return trail(rng, writer, circled=rng.random() < 0.6)
+    kind = pen.pick(rng, {"box": 2, "stops": 3, "polygons": 2, "note": 3, "table": 1.5, "scrawl": 2})
+    if kind == "box":
+        return wire_box(rng)
+    if kind == "stops":
+        return joined_stops(rng, writer, circled=rng.random() < 0.6)
     if kind == "polygons":
         return polygons(rng)
     if kind == "table":

@@ -28,7 +28,7 @@ def main() -> None:
         rng = np.random.default_rng(seed)
         drawing = paper.cropped(draw_clock(rng, plan, Digits()).strokes)
         if name == "whole-page":
-            form = paper.on_form(rng, drawing, [paper.cropped(clutter.cube(rng))])
+            form = paper.on_form(rng, drawing, [paper.cropped(clutter.wire_box(rng))])
             picture = paper.on_desk(rng, paper.on_paper(rng, form, medium), 1200, 1600)
         else:
             picture = paper.on_paper(rng, drawing, medium)

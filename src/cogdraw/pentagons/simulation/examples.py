@@ -28,7 +28,7 @@ _ARRANGEMENTS: dict[Arrangement, float] = {
 }
 
 
-def _attempt(rng: Generator, mess: float) -> list[Shape]:
+def any_attempt(rng: Generator, mess: float) -> list[Shape]:
     sides = pen.pick(rng, _SIDE_ODDS), pen.pick(rng, _SIDE_ODDS)
     if rng.random() < 0.14:
         return shapes.leaning_pair(rng, (6, 6) if rng.random() < 0.4 else sides, mess)
@@ -42,13 +42,13 @@ def _scene(rng: Generator) -> list[tuple[Shape, DrawnFigure]]:
     mess = float(rng.beta(1.7, 1.4))
     manner = Manner.random(rng, mess)
     kind = pen.pick(rng, {"copy": 83, "model": 4, "closing in": 6, "two attempts": 4, "third figure": 3})
-    drawn = [] if kind == "model" else [(shape, manner) for shape in _attempt(rng, mess)]
+    drawn = [] if kind == "model" else [(shape, manner) for shape in any_attempt(rng, mess)]
     aside = complex(1 + rng.normal(0, 0.6), rng.choice([-1, 1]) * rng.uniform(1.2, 2.8))
     if kind in ("model", "closing in"):
         size = rng.uniform(0.8, 1.4)
         drawn += [(shape.moved(aside, size), Manner()) for shape in shapes.model(rng.random() < 0.5)]
     elif kind == "two attempts":
-        drawn += [(shape.moved(aside * 1.2 - 1), manner) for shape in _attempt(rng, mess)]
+        drawn += [(shape.moved(aside * 1.2 - 1), manner) for shape in any_attempt(rng, mess)]
     elif kind == "third figure":
         drawn.append((shapes.irregular(rng, pen.pick(rng, _SIDE_ODDS), mess).moved(aside * 0.7), manner))
     return [(shape, draw_figure(rng, shape, how)) for shape, how in drawn]
@@ -65,9 +65,9 @@ def _other_figure(rng: Generator, writer: Writer) -> list[Points]:
             *hands,
         ]
     if kind == "cube":
-        return clutter.cube(rng)
+        return clutter.wire_box(rng)
     if kind == "trail":
-        return clutter.trail(rng, writer, rng.random() < 0.4)
+        return clutter.joined_stops(rng, writer, rng.random() < 0.4)
     if kind == "note":
         return clutter.note(rng, writer, int(rng.integers(1, 6)))
     return clutter.table(rng) if kind == "table" else [clutter.scrawl(rng) for _ in range(rng.integers(2, 6))]

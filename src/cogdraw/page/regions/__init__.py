@@ -1,0 +1,1 @@
+"""What is on a page: one small network finds the drawings, and another takes a close look at each."""
