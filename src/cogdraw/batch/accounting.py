@@ -7,7 +7,7 @@ from itertools import groupby
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.result import Result
 
-_NOWHERE = Doubt(
+NOWHERE = Doubt(
     "not-in-file",
     "no page holds this test. It may not have been given, or may be a scrawl that only a person can recognise",
     size=1.0,
@@ -19,11 +19,11 @@ def _for_review(row: Result) -> Result:
     return replace(
         row,
         status="review",
-        message=f"Check: {_NOWHERE}",
+        message=f"Check: {NOWHERE}",
         doubtful=doubtful,
         confidence=0.0,
-        every_doubt=(_NOWHERE,),
-        doubts=(_NOWHERE,),
+        every_doubt=(NOWHERE,),
+        doubts=(NOWHERE,),
     )
 
 

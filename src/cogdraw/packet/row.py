@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import replace
 
+from cogdraw.batch.accounting import NOWHERE
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.result import Result, Status
 from cogdraw.packet.items import ITEMS, Item
@@ -37,7 +38,11 @@ def _chosen(rows: Sequence[Result]) -> Result:
 
 def _message(drawings: dict[Item, Result], unread: Sequence[Result]) -> str:
     said = [f"Page {row.page} could not be read: {row.message}" for row in unread]
-    said += [f"{item.title}: {row.message}" for item, row in drawings.items() if row.message]
+    for item, row in drawings.items():
+        if any(doubt.code == NOWHERE.code for doubt in row.doubts):
+            said.append("Check: none of the tests was found. They may not have been given, or may be scrawls")
+        elif row.message:
+            said.append(f"{item.title}: {row.message}")
     return ". ".join(said)
 
 
