@@ -60,11 +60,7 @@ export class Sheet {
       contact ??= this.land(event);
       this.add(contact, event);
     } else if (contact) {
-      // The event that ends a contact has no sure place or pressure, but it has the time.
-      for (const name of Object.keys(emptyPath())) contact[name].push(contact[name].at(-1));
-      contact.time[contact.time.length - 1] = this.timeOf(event);
-      contact.cancelled = event.type === "pointercancel";
-      this.lift(event);
+      this.end(contact, event);
     } else if (event.pointerType === "pen" && this.shown.size > 0) this.add(this.recording.air, event);
     if (contact) this.show();
     if ((contact && !contact.open) || event.timeStamp - this.keptAt > KEEP_EVERY_MS) {
@@ -81,6 +77,16 @@ export class Sheet {
     this.down.set(event.pointerId, contact);
     if (event.isTrusted) this.canvas.setPointerCapture(event.pointerId);
     return contact;
+  }
+
+  /** The event that ends a contact has no sure place or pressure, but it has the time. */
+  end(contact, event) {
+    const time = this.timeOf(event);
+    if (time > contact.time.at(-1) || contact.time.length === 1) {
+      for (const name of Object.keys(emptyPath())) contact[name].push(name === "time" ? time : contact[name].at(-1));
+    }
+    contact.cancelled = event.type === "pointercancel";
+    this.lift(event);
   }
 
   lift({ pointerId }) {
