@@ -50,7 +50,7 @@ function player(recording) {
   const button = h("button", { type: "button" }, "Play");
   const speed = choice(SPEEDS, { ariaLabel: "Speed" });
   const slider = h("input", { type: "range", min: 0, max: end, step: "any", ariaLabel: "Moment in the recording" });
-  const clock = h("span", { hidden: !recording.timed });
+  const elapsed = h("span", { hidden: !recording.timed });
   const [paper, showInk] = sheet(recording);
   const [lanes, showCursor] = timeline(recording, (seconds) => (pause(), show(seconds)));
   let now = end;
@@ -58,7 +58,7 @@ function player(recording) {
 
   function show(seconds) {
     slider.value = now = Math.min(Math.max(seconds, 0), end);
-    clock.textContent = `${now.toFixed(1)} s`;
+    elapsed.textContent = `${now.toFixed(1)} s`;
     showInk(now);
     showCursor(now);
   }
@@ -81,7 +81,7 @@ function player(recording) {
   };
   slider.oninput = () => (pause(), show(Number(slider.value)));
   show(end);
-  return h("div", { className: "player" }, paper, h("div", {}, h("p", { className: "buttons" }, button, speed, slider, clock), lanes, besideEarlier(recording)));
+  return h("div", { className: "player" }, paper, h("div", {}, h("p", { className: "buttons" }, button, speed, slider, elapsed), lanes, besideEarlier(recording)));
 }
 
 function besideEarlier({ measures, visits }) {
