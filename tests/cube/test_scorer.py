@@ -167,3 +167,27 @@ def test_other_drawings_are_not_scored_with_confidence(seed):
 
 def test_a_copy_cut_off_by_the_pictures_edge_is_doubtful():
     assert score(alone(drawn("correct"))[:, :235]).status == "review"
+
+
+def along_the_model(shared):
+    """A copy whose left side lies on the model's right side for this share of its length."""
+    model = corners_of(1, -1j, 0.35 - 0.35j)
+    copy = by_hand(np.random.default_rng(0), model[LINES] + model[7] - model[2] + 1j * (1 - shared), STEADY)
+    return paper.inked([110 * stroke + 200 + 250j for stroke in (*model[LINES], *copy)], 700, 700, 2.5)
+
+
+def test_a_line_that_runs_on_under_the_model_is_no_gap():
+    result = score(along_the_model(0.45))
+    assert (result.status, result.moca_cube, result.model_found) == ("ok", 1, 1)
+
+
+def test_a_line_that_lies_wholly_under_the_model_is_doubtful():
+    result = score(along_the_model(1))
+    assert (result.moca_cube, result.model_found) == (1, 1)
+    assert "under-print" in {doubt.code for doubt in result.doubts}
+
+
+@pytest.mark.parametrize("away", [1.1 + 0.2j, -1.15 + 0.15j, 0.2 + 1.15j])
+def test_a_copy_drawn_over_the_model_is_not_read_as_one_long_box(away):
+    result = score(on_sheet(with_gap(0), away=away))
+    assert (result.moca_cube, result.model_found) == (1, 1)

@@ -24,6 +24,8 @@ _KINK = 0.135
 _LOOSE_MATCH = 1.7
 #: A stroke with less ink than a black line of this width may drop out of a scan.
 _HAIRLINE_PX = 2
+#: A line of which less than this lies under print shows enough of itself.
+_MOSTLY_COVERED = 0.65
 #: The probability of a fault that the picture suggests but cannot settle.
 _SUSPECTED = 0.4
 
@@ -35,6 +37,9 @@ def _suspected(measures: Measures) -> Iterator[tuple[Doubt, Fault]]:
     if not measures.model_seen and measures.turn_deg > limits.facing_deg:
         yield Doubt("facing", "it may face the other way from the model, which is not in the picture"), FACING
     for line in measures.found:
+        if line.covered_share > _MOSTLY_COVERED:
+            wording = "a line was taken to lie under the model's or the form's, and may not have been drawn"
+            yield Doubt("under-print", wording, place=complex(line.path.mean())), MISSING
         if line.bend_px > _KINK * abs(line.step) + 0.01 * cube.side_px:
             wording = "a line is so bent that it may be the ends of two others"
             yield Doubt("kink", wording, place=complex(line.path.mean())), MISSING

@@ -15,6 +15,8 @@ _PRINTED_SPREAD_DEG = 6
 _SQUARE = 0.45
 #: Pixels alone make a straight line waver by this much.
 _PIXEL_WAVER_PX = 0.1
+#: A copy that crosses the model bends a few of its lines. The usual line must then be this many times straighter.
+_CROSSED = 2
 #: A copy lies within this many of the model's widths of it.
 _NEAR_THE_MODEL = 3.5
 
@@ -22,7 +24,8 @@ _NEAR_THE_MODEL = 3.5
 def looks_printed(cube: Cube, limits: Tolerances) -> bool:
     measures = measure(cube, None, limits)
     regular = len(measures.found) == 12 and measures.spread_deg < _PRINTED_SPREAD_DEG
-    return regular and cube.waver < limits.printed_waver_pct / 100 + _PIXEL_WAVER_PX / cube.side_px
+    waver = min(cube.waver, _CROSSED * cube.usual_waver)
+    return regular and waver < limits.printed_waver_pct / 100 + _PIXEL_WAVER_PX / cube.side_px
 
 
 def _is_a_good_cube(cube: Cube, limits: Tolerances) -> bool:

@@ -2,14 +2,17 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from cogdraw.core.doubt import confidence_in
 from cogdraw.core.picture import Panel, Picture
 from cogdraw.core.rivals import Calls
 from cogdraw.core.scale import judge
 from cogdraw.cube import doubts, overlay
 from cogdraw.cube.declaration import CUBE
+from cogdraw.cube.reading.covered import under_print
 from cogdraw.cube.reading.measures import measure
-from cogdraw.cube.reading.parts import Cube, Parts
+from cogdraw.cube.reading.parts import Attempt, Cube, Parts
 from cogdraw.cube.result import CubeResult
 from cogdraw.cube.roles import model_among, parts_of
 from cogdraw.cube.row import measured_row
@@ -18,6 +21,7 @@ from cogdraw.cube.rubrics.moca import MOCA
 from cogdraw.cube.search import figures_on
 from cogdraw.cube.signs import signs
 from cogdraw.cube.tolerances import Tolerances
+from cogdraw.cube.wireframe import LINES
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
 from cogdraw.page.survey import Survey
 
@@ -54,6 +58,11 @@ class CubeScorer(DrawingScorer[Parts | Cube, CubeResult, Tolerances]):
     def score(self, claim: Parts | Cube, page: Survey) -> CubeResult:
         if isinstance(claim, Cube):
             return CubeResult(attempts_found=0, model_found=1, every_doubt=(_MODEL_ALONE,))
+        printed = page.ink.printed_lines
+        if claim.model is not None:
+            printed = np.vstack((printed, claim.model.corners[LINES]))
+        readings = tuple(under_print(cube, printed) for cube in claim.copy.readings)
+        claim = replace(claim, copy=Attempt(readings))
         measures, calls = measure(claim.copy.cube, claim.model, self.tolerances), Calls()
         flaws = find_flaws(measures, calls)
         scores = judge(self.test.scales, faults_of(flaws))

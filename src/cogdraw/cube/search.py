@@ -1,6 +1,7 @@
 """Read each figure on a page that may be a cube, and part a copy from a model that it touches."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 
 import cv2
@@ -11,6 +12,7 @@ from cogdraw.cube.reading.parts import Attempt, Cube
 from cogdraw.cube.reading.reader import read_cube
 from cogdraw.cube.roles import looks_printed
 from cogdraw.cube.tolerances import Tolerances
+from cogdraw.cube.wireframe import LINES
 from cogdraw.page.ink.figures import untried
 from cogdraw.page.ink.separate import MARK_LEVEL
 from cogdraw.page.survey import Survey
@@ -18,11 +20,12 @@ from cogdraw.page.survey import Survey
 #: Bounds the time spent on a crowded page.
 _MAX_CANDIDATES = 12
 #: Two cubes that touch make a figure at least this many times as long as it is wide.
-_TWO_LONG = 1.25
+_TWO_LONG = 1.2
+_MODEL_SHARES = (0.5, 0.62, 0.4)
 
 
 def _without(ink: Pixels, model: Cube) -> Pixels:
-    paths = [sixteenths(line.path) for line in model.lines]
+    paths = [sixteenths(ends) for ends in model.corners[LINES]]
     return cv2.polylines(ink.copy(), paths, False, 0, int(model.ink_width_px + 3), cv2.LINE_8, 4)
 
 
@@ -37,11 +40,13 @@ def _inked(ink: Pixels, box: Box) -> Box:
 
 
 def _ends(box: Box) -> list[Box]:
-    """The first and the last half of a long box."""
-    x, y = box.centre.real, box.centre.imag
+    """Each end of a long box, cut at several lengths, since the model may be the larger figure or the smaller."""
+    lengths = [share * box.side for share in _MODEL_SHARES]
     if box.width > box.height:
-        return [Box(box.left, box.top, x, box.bottom), Box(x, box.top, box.right, box.bottom)]
-    return [Box(box.left, box.top, box.right, y), Box(box.left, y, box.right, box.bottom)]
+        pairs = [(replace(box, right=box.left + n), replace(box, left=box.right - n)) for n in lengths]
+    else:
+        pairs = [(replace(box, bottom=box.top + n), replace(box, top=box.bottom - n)) for n in lengths]
+    return [end for pair in pairs for end in pair]
 
 
 def _parted(ink: Pixels, box: Box, limits: Tolerances) -> list[Attempt]:

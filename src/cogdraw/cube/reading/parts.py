@@ -30,6 +30,8 @@ class Line:
     #: How steeply a receding line leaves the lines at its ends, as a share of what is usual in its set.
     #: It is near 0 where a face's line merely runs on, and 1 for the faces' own lines.
     slant_share: float
+    #: How much of it lies under print, and is only taken to have been drawn.
+    covered_share: float = 0.0
 
     @property
     def step(self) -> complex:
@@ -69,6 +71,8 @@ class Cube:
     explained_share: float
     #: How far the lines of the front and back faces stray from straight (root mean square).
     waver: float
+    #: The same for the middle one of those lines, which another figure that crosses a few does not disturb.
+    usual_waver: float
     #: The width of a black line that would hold as much ink as the pen left.
     ink_width_px: float
     #: How much of the ink runs in two directions at right angles, from 0 to 1.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from itertools import permutations
+from statistics import median
 
 import cv2
 import numpy as np
@@ -103,12 +104,12 @@ def _marks(
             yield Mark(view.frame.to_page(mark), length, bool(outside), bool(runs_past))
 
 
-def _waver_px(tracing: Tracing) -> float:
-    """Measured on the long lines, away from the corners, where the blur of two lines together bends them."""
+def _wavers_px(tracing: Tracing) -> Floats:
+    """Measured on each long line, away from the corners, where the blur of two lines together bends them."""
     middles = tracing.offsets[:8, PLACES // 8 : -PLACES // 8]
     along = np.linspace(-1, 1, middles.shape[1])
     slopes = middles @ along / (along @ along)
-    return float(np.sqrt((middles - slopes[:, None] * along).var(1).mean()))
+    return np.asarray((middles - slopes[:, None] * along).std(1))
 
 
 def _cube(view: View, rough_corners: Points) -> Cube:
@@ -123,13 +124,15 @@ def _cube(view: View, rough_corners: Points) -> Cube:
     unexplained = sum(len(mark.points) for mark in marks)
     bare = tracing.bare.mean(1) @ np.abs(steps).ravel()
     skew = np.abs(steps - steps.mean(1, keepdims=True)).sum()
+    wavers = _wavers_px(tracing) / side_px
     return Cube(
         corners=view.frame.to_page(tracing.corners),
         lines=tuple(_lines(tracing, view, side_px)),
         marks=marks,
         side_px=side_px * view.frame.width / SIDE_PX,
         explained_share=float(explained.sum() / max(explained.sum() + unexplained, 1)),
-        waver=_waver_px(tracing) / side_px,
+        waver=float(np.sqrt(wavers @ wavers / len(wavers))),
+        usual_waver=median(wavers.tolist()),
         ink_width_px=view.ink_width_px * view.frame.width / SIDE_PX,
         squareness=float(abs((view.directions**4).mean())),
         misfit=float((~on_line).sum() + 0.5 * bare + 0.5 * skew) / side_px,

@@ -54,17 +54,18 @@ def _added_lines(measures: Measures, calls: Calls) -> Iterator[Flaw]:
 
 def _proportions(measures: Measures, calls: Calls) -> Iterator[Flaw]:
     limits = measures.limits
+    # These noises are how far two raters differ about "about parallel", which is more than two pictures do.
     face = "lines of the front and back faces", limits.parallel_deg, limits.length_ratio, 1.0
-    receding = "receding lines", limits.receding_parallel_deg, limits.receding_length_ratio, 2.0
+    receding = "receding lines", limits.receding_parallel_deg, limits.receding_length_ratio, 1.6
     for number, (name, angle, ratio, noise) in enumerate((face, face, receding)):
         group = measures.sets[number]
         where = tuple(line.path for line in group.lines)
-        if calls.over(f"angle {number}", group.spread_deg, angle, 3 * noise):
+        if calls.over(f"angle {number}", group.spread_deg, angle, 5 * noise):
             yield Flaw(
                 Fault("not-parallel", "the {what} are {size:.0f}° from parallel", name, group.spread_deg),
                 where,
             )
-        if calls.over(f"ratio {number}", log(group.length_ratio), log(max(ratio, 1)), 0.08 * noise):
+        if calls.over(f"ratio {number}", log(group.length_ratio), log(max(ratio, 1)), 0.1 * noise):
             wording = "one of the {what} is {size:.1f} times as long as another"
             yield Flaw(Fault("unequal", wording, name, group.length_ratio), where)
 
