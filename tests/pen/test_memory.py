@@ -85,3 +85,10 @@ def test_pictures_are_still_pictures():
 def test_what_is_not_strokes_is_refused_with_a_reason(bad):
     with pytest.raises(cogdraw.InputError):
         cogdraw.score("clock", bad)
+
+
+def test_points_that_do_not_tell_of_lifts_keep_a_short_hop_apart_from_a_stop():
+    eased = 1 - np.cos(np.linspace(0, np.pi, 30))
+    x = np.concatenate((100 * eased, 200.5 + 100 * eased, 408 + 100 * eased))
+    ms = 10 * np.arange(90) + 1500 * (np.arange(90) // 30)
+    assert cogdraw.score("clock", np.c_[x, x, ms]).pen_lifts == 1

@@ -207,6 +207,12 @@ def _without_dropouts(recording: Recording, seconds: Floats, hz: float) -> Recor
     return replace(recording, down=down, pressure=np.where(down, pressure, recording.pressure))
 
 
+def _moves_around(moves: Floats) -> Floats:
+    """For each move, the longer of the one before and the one after, and never less than the file's resolution."""
+    padded = np.pad(moves, 1)
+    return np.asarray(np.maximum(padded[:-2], padded[2:]).clip(moves[moves > 0].min(initial=np.inf)))
+
+
 def _lifted(recording: Recording, kept: NDArray[np.int_], seconds: Floats, hz: float) -> NDArray[np.bool_]:
     """Whether the pen left the paper between each of the kept points and the next."""
     lifted = np.diff(kept) > 1
@@ -217,8 +223,11 @@ def _lifted(recording: Recording, kept: NDArray[np.int_], seconds: Floats, hz: f
         moves, waits = np.abs(np.diff(recording.points[kept])), np.diff(seconds[kept])
         far = np.sort(moves)[int(0.95 * len(moves))]
         silent = waits > max(0.1, _GAP_STEPS / hz)
+        # Where nothing else tells of lifts, a short hop counts too: a pen that stopped sets off as slowly as it halted.
+        untold = recording.stroke is None and recording.down.all()
+        usual = np.minimum(far, _moves_around(moves)) if untold else far
         if not recording.from_drawing_page:
-            lifted |= (silent & (moves > 2 * far)) | ((moves > 15 * far) & (far > 0))
+            lifted |= (silent & (moves > 2 * usual)) | ((moves > 15 * far) & (far > 0))
         if waits[~lifted].sum() > MAX_WRITING_S:
             raise InputError(
                 f"the pen seems to be down for more than {MAX_WRITING_S // 3600} hours. Check --time-unit, or split it"
