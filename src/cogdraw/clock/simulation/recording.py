@@ -35,6 +35,16 @@ HABITS = {
     "ticks": 0.12,
     "dots": 0.3,
 }
+#: The same for what an impaired person draws. A clock has these only if they are asked for.
+FAULTS = {
+    "no face": 0.1,
+    "numerals missing": 0.3,
+    "numerals bunched": 0.3,
+    "numerals anticlockwise": 0.1,
+    "numerals outside": 0.1,
+    "one hand": 0.12,
+    "no hands": 0.12,
+}
 _QUARTERS = [12, 3, 6, 9]
 
 
@@ -45,7 +55,7 @@ class Sitting:
     parts: list[tuple[str, ...]]
     movements: list[Movement]
     #: The stroke with which the face was first complete.
-    face_ends_with: int
+    face_ends_with: int | None
     numerals_order: tuple[int, ...]
     habits: frozenset[str]
 
@@ -92,9 +102,12 @@ def _numerals(person: _Person, order: list[int]) -> tuple[list[Bout], list[Bout]
     struck, overwritten, gone_over = rng.choice(order, 3, replace=False)
     bouts: list[Bout] = []
     later: list[Bout] = []
+    step_deg = rng.uniform(19, 26) if "numerals bunched" in habits else 30
+    step_deg *= -1 if "numerals anticlockwise" in habits else 1
+    reach = 2 - person.reach if "numerals outside" in habits else person.reach
     for value in order:
-        place = 30 * value + rng.normal(0, 1 + 4 * writer.mess)
-        centre = complex(person.track.at(place)) * person.reach * rng.normal(1, 0.015 + 0.04 * writer.mess)
+        place = step_deg * (value % 12) + rng.normal(0, 1 + 4 * writer.mess)
+        centre = complex(person.track.at(place)) * reach * rng.normal(1, 0.015 + 0.04 * writer.mess)
         slip = marks.numeral(rng, writer, int((value + rng.integers(1, 4)) % 9 + 1), centre, height)
         if value == struck and "numeral struck out" in habits:
             bouts.append(marked("correction", slip))
@@ -126,6 +139,7 @@ def _hands(person: _Person) -> tuple[list[Bout], list[Bout]]:
         "minute hand": minute_tip,
     }
     names = list(tips)[:: 1 if rng.random() < 0.7 else -1]
+    names = [] if "no hands" in habits else names[: 1 if "one hand" in habits else 2]
     kind = pen.pick(rng, {"none": 15, "vee": 40, "barbs": 25, "triangle": 10, "filled": 10})
     size, inward = rng.uniform(0.08, 0.14 + 0.12 * mess), rng.random() < 0.2
     tails = {name: hub + pen.scatter(rng, 0.025 * mess) for name in names}
@@ -139,7 +153,7 @@ def _hands(person: _Person) -> tuple[list[Bout], list[Bout]]:
         )
         wrong, zigzag = marks.struck_out_hand(rng, hub, complex(heading(free_deg)) * minute_length * 0.9)
         bouts += [marked("correction", wrong), marked("correction", zigzag)]
-    if "hands in one stroke" in habits:
+    if "hands in one stroke" in habits and len(names) == 2:
         bouts.append([Mark(np.append(shafts[names[0]][::-1], shafts[names[1]]), tuple(names))])
         (later if "arrowheads later" in habits else bouts).extend(heads.values())
     else:
@@ -152,8 +166,8 @@ def _hands(person: _Person) -> tuple[list[Bout], list[Bout]]:
                 bouts.append(marked(name, [np.concatenate([mark.path for mark in shaft + heads[name]])]))
             else:
                 bouts.append(shaft + heads[name])
-    if "hand gone over" in habits:
-        name = names[rng.integers(2)]
+    if "hand gone over" in habits and names:
+        name = names[rng.integers(len(names))]
         later.append(marked(name, [pen.retraced(rng, shafts[name][rng.integers(6) :], 0.012)]))
     return bouts, later
 
@@ -165,6 +179,9 @@ def _put_somewhere(rng: Generator, bouts: list[Bout], bout: Bout, earliest: int 
 def _bouts(person: _Person, face: Bout) -> list[Bout]:
     rng, habits = person.rng, person.habits
     order = _numerals_order(rng)
+    if "numerals missing" in habits:
+        missing = rng.choice(order, rng.integers(1, 5), replace=False)
+        order = [value for value in order if value not in missing]
     (numerals, back_to_numerals), (hands, back_to_hands) = _numerals(person, order), _hands(person)
     later = back_to_numerals + back_to_hands
     if "numeral added later" in habits:
@@ -173,7 +190,7 @@ def _bouts(person: _Person, face: Bout) -> list[Bout]:
         places = range(0, 360, pen.pick(rng, {30: 1, 90: 1}))
         length = min(rng.uniform(0.04, 0.1), 1.03 - person.reach - 0.5 * person.height)
         numerals.insert(0, marked("other", [marks.tick(rng, person.rim, place, length) for place in places]))
-    if "face touched up" in habits:
+    if "face touched up" in habits and face:
         touch = marks.arc(rng, person.rim, rng.uniform(0, 360), rng.uniform(15, 70), person.writer.mess)
         later.append(marked("face", [touch]))
     bouts = [face, *numerals, *hands]
@@ -186,7 +203,7 @@ def _bouts(person: _Person, face: Bout) -> list[Bout]:
         ][rng.integers(4)]
     bouts += [later[index] for index in rng.permutation(len(later))]
     if "hub" in habits:
-        first_hand = next(index for index, bout in enumerate(bouts) if bout is hands[0])
+        first_hand = next((index for index, bout in enumerate(bouts) if hands and bout is hands[0]), 0)
         place = pen.pick(rng, {first_hand: 6, 1: 2, len(bouts): 2})
         bouts.insert(place, marked("other", [marks.hub_mark(rng, person.hub)]))
     for _ in range(rng.integers(1, 4) if "dots" in habits else 0):
@@ -206,11 +223,16 @@ def _pauses_s(rng: Generator, bouts: list[Bout]) -> list[float]:
 
 
 def record_clock(
-    rng: Generator, digits: Digits, habits: frozenset[str] | None = None, mess: float | None = None
+    rng: Generator,
+    digits: Digits,
+    habits: frozenset[str] | None = None,
+    mess: float | None = None,
+    impaired: bool = False,
 ) -> Sitting:
     """On a sheet 1000 units square. The `habits` and how untidy it is, from 0 to 1, are random unless given."""
     if habits is None:
-        habits = frozenset(habit for habit, share in HABITS.items() if rng.random() < share)
+        shares = HABITS | FAULTS if impaired else HABITS
+        habits = frozenset(habit for habit, share in shares.items() if rng.random() < share)
     mess = rng.uniform(0.05, 0.7) if mess is None else mess
     height = rng.uniform(0.13, 0.2 + 0.08 * mess)
     reach = 1 - height * rng.uniform(0.85 - 0.4 * mess, 1.15) - rng.uniform(0, 0.05)
@@ -220,6 +242,8 @@ def record_clock(
     face = marks.face(
         rng, rim, pen.pick(rng, {2: 4, 3: 1, 4: 1}) if "face in several strokes" in habits else 1, mess
     )
+    if "no face" in habits:
+        face = []
     bouts = _bouts(person, face)
     drawn = [mark for bout in bouts for mark in bout]
     movements = paced([mark.path for mark in drawn], _pauses_s(rng, bouts), rng.uniform(0.7, 2.2))
@@ -229,7 +253,7 @@ def record_clock(
         replace(recording, points=500 + 500j + rng.uniform(220, 420) * recording.points, sheet_side=1000),
         [mark.parts for mark in drawn],
         movements,
-        next(index for index, mark in enumerate(drawn) if mark is face[-1]),
+        next((index for index, mark in enumerate(drawn) if face and mark is face[-1]), None),
         tuple(int(name.split()[1]) for name in names if name.startswith("numeral")),
         habits,
     )
