@@ -20,7 +20,7 @@ from cogdraw.inputs import load
 from cogdraw.inputs.find import find_inputs
 from cogdraw.page.formats import raster
 from cogdraw.pen.formats import memory
-from cogdraw.registry import PACKET, scorer_for
+from cogdraw.registry import PACKET, scoring_named
 
 if TYPE_CHECKING:
     from cogdraw.clock.result import ClockResult
@@ -36,14 +36,8 @@ Source = PathLike | Image.Image | memory.Held
 
 def scoring_for(test: str, model: PathLike | None = None, **options: Any) -> Scoring:
     """The test's scorer, with the trained model in the folder `model` if there is one."""
-    if test == PACKET:
-        if model is not None:
-            raise UsageError("a model is trained for one test, so --model is not for a packet")
-        from cogdraw.packet.scorer import configured, options_by_test
-
-        return configured(options_by_test(**options))
     if model is None:
-        return scorer_for(test, **options)
+        return scoring_named(test, **options)
     from cogdraw.learning.with_model import with_models
 
     return with_models(test, [model], **options)
@@ -144,12 +138,8 @@ def explain(
     from cogdraw.learning.with_model import explainers
 
     scorer = explainers(_several(models), reference, **options)
-    return batch.run(
-        scorer,
-        find_inputs(_several(paths), scorer.layout.takes_pictures).files,
-        batch.Cores(jobs),
-        pictures=True,
-    )
+    found = find_inputs(_several(paths), scorer.layout.takes_pictures)
+    return scorer.gathered(batch.run(scorer, found.files, batch.Cores(jobs), pictures=True), _unsaid)
 
 
 def _unsaid(notice: str) -> None:

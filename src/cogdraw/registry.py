@@ -74,4 +74,9 @@ def scorer_for(
 
 
 def scoring_named(test: str, **options: Any) -> Scoring:
-    return scorer_for(test, **options)
+    """A test's scorer, or the packet's."""
+    if test != PACKET:
+        return scorer_for(test, **options)
+    packet = _resolved("cogdraw.packet.scorer")
+    scoring: Scoring = packet.configured(packet.options_by_test(**options))
+    return scoring

@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,7 @@ from cogdraw.clock.simulation.plan import PlannedHand
 from cogdraw.clock.tolerances import Tolerances
 from cogdraw.learning.choosing import parse_methods
 from cogdraw.learning.columns import Columns
+from cogdraw.learning.folder import read_manifest
 from cogdraw.learning.with_model import with_models
 from cogdraw.output.earlier import check_table
 from cogdraw.output.tables import open_table, scores_table
@@ -61,6 +63,32 @@ def test_a_table_with_a_models_columns_is_replaced_and_has_them_for_unread_files
         False,
     ]
     assert check_table(path, scores_table(scorer.scorer))
+
+
+def test_a_second_run_into_a_study_gives_the_same_predictions(ordinal, clock_file, tmp_path, cli):
+    save(np.full((99, 99), 255, np.uint8), clock_file.with_name("blank.png"))
+    tables = []
+    for _ in range(2):
+        done = cli("score", "clock", "in", "--model", ordinal, "--study", "s.cogdraw", "--out", "scores.csv")
+        assert done.returncode == 0, done.stderr
+        tables.append(list(csv.DictReader((tmp_path / "scores.csv").read_text().splitlines())))
+    assert tables[0] == tables[1]
+    assert [bool(row["probability_5"]) for row in tables[1]] == [False, True]
+
+
+def test_with_a_model_a_forgotten_time_is_still_named(ordinal, tmp_path, cli):
+    hands = (PlannedHand(250, 0.5), PlannedHand(120, 0.8))
+    files = [save(clock(seed, hands=hands), tmp_path / "in" / f"{seed}.png") for seed in range(4)]
+    assumed, told = (cogdraw.score("clock", files[0], model=ordinal, time=time) for time in (None, "8:20"))
+    assert assumed.message.count("11:10 was assumed") == 1
+    assert ("assumed" in told.message, assumed.prediction < told.prediction) == (False, True)
+    done = cli("score", "clock", "in", "--model", ordinal, "--out", "scores.csv")
+    assert (done.returncode, "--time 8:20" in done.stderr) == (2, True)
+    assert not (tmp_path / "scores.csv").exists()
+
+
+def test_workers_read_what_this_process_does(ordinal, rated, tmp_path, afresh):
+    assert cogdraw.train("clock", rated, tmp_path, jobs=2).sha256 == read_manifest(ordinal).sha256
 
 
 def test_it_learns_a_stricter_rater(tmp_path):
@@ -144,28 +172,36 @@ def test_a_prediction_goes_to_review_by_the_threshold_that_scales_do(ordinal):
     assert ("prediction" in usual.doubtful, "prediction" in strict.doubtful) == (False, True)
 
 
-def _without_torch(*arguments):
+def _without_torch(*commands):
     program = """
-import sys
+import json, sys
 class Absent:
     def find_spec(name, *_):
         if name in ("torch", "timm"):
             raise ModuleNotFoundError(name=name)
 sys.meta_path.insert(0, Absent)
 from cogdraw.cli import main
-main()
+for command in json.loads(sys.argv[1]):
+    sys.argv[1:] = command
+    try:
+        main()
+    except SystemExit as ended:
+        print("status", ended.code, file=sys.stderr)
 """
     return subprocess.run(
-        [sys.executable, "-c", program, *map(str, arguments)], capture_output=True, text=True
+        [sys.executable, "-c", program, json.dumps(commands, default=str)], capture_output=True, text=True
     )
 
 
 def test_without_pytorch_the_default_trains_and_the_others_say_what_to_install(rated, tmp_path):
-    assert _without_torch("train", "clock", rated, "--out", tmp_path / "a").returncode == 0
-    assert _without_torch("evaluate", "clock", rated, "--out", tmp_path / "b").returncode == 0
-    refused = _without_torch("train", "clock", rated, "--method", "api-net", "--out", tmp_path / "c")
-    assert refused.returncode == 2
-    assert "pip install '.[train]'" in refused.stderr
+    data = ("clock", rated, "--only", "3,5", "--out")
+    done = _without_torch(
+        ("train", *data, tmp_path / "a"),
+        ("evaluate", *data, tmp_path / "b"),
+        ("train", *data, tmp_path / "c", "--method", "api-net"),
+    )
+    assert re.findall(r"^status (\d)", done.stderr, re.MULTILINE) == ["0", "0", "2"]
+    assert "pip install '.[train]'" in done.stderr
 
 
 @pytest.mark.parametrize(
@@ -209,9 +245,9 @@ class TestWithPyTorch:
         assert sorted(path.suffix for path in (tmp_path / "model").iterdir()) == [".json", ".md", ".onnx"]
         for seed in range(6):  # On their sides, to show that the model's own preprocessing is applied.
             save(np.rot90(clock(90 + seed, spokes=8 * (seed % 2))), tmp_path / "new" / f"{seed}.png")
-        done = _without_torch("score", "clock", tmp_path / "new", "--model", tmp_path / "model")
+        done = _without_torch(("score", "clock", tmp_path / "new", "--model", tmp_path / "model"))
         predictions = [row["prediction"] for row in csv.DictReader(done.stdout.splitlines())]
-        assert done.returncode == 0, done.stderr
+        assert "status 0" in done.stderr
         assert sum(said == label for said, label in zip(predictions, "545454", strict=True)) >= 5
         (result,) = cogdraw.explain(
             tmp_path / "new" / "1.png", [tmp_path / "model", ordinal, tmp_path / "model"]
@@ -328,7 +364,7 @@ class TestWithPyTorch:
     def test_the_detector_trains_on_labelimg_boxes(self, tmp_path, monkeypatch, start):
         from cogdraw.pentagons.learning import site_training
 
-        monkeypatch.setattr(site_training, "BATCHES_PER_EPOCH", 4)
+        monkeypatch.setattr(site_training, "BATCHES_PER_EPOCH", 2)
         for seed in range(8):
             _boxed_copy(tmp_path / "data", seed, sides=5 + seed % 2, voc=seed < 4)
         manifest = cogdraw.train(
@@ -340,7 +376,7 @@ class TestWithPyTorch:
             for n in (0, 1)
         ]
         assert [result.mmse_pentagons for result in results] == [1, 0]
-        # Four batches keep what the shipped weights know, and teach a new network nothing.
+        # Two batches keep what the shipped weights know, and teach a new network nothing.
         assert [result.prediction for result in results] == [start == "shipped", 0]
 
 

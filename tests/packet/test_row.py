@@ -118,7 +118,7 @@ def test_only_the_tests_of_the_scales_asked_for_are_looked_for():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"axes": "x,y"}, "no option axes"), ({"scales": "moca"}, "no scale"), ({"model": "m"}, "one test")],
+    [({"axes": "x,y"}, "no option axes"), ({"scales": "moca"}, "no scale"), ({"model": "m"}, "not a model folder")],
 )
 def test_an_option_that_does_not_suit_a_packet_is_refused(options, cause):
     with pytest.raises(cogdraw.UsageError, match=cause):

@@ -32,7 +32,7 @@ def _show(summary: Summarised) -> None:
 
 
 def evaluate(
-    test: options.Test,
+    test: options.TestOrPacket,
     data: options.Data,
     method: Annotated[
         list[str] | None,
@@ -126,7 +126,7 @@ def evaluate(
 
 
 def train(
-    test: options.Test,
+    test: options.TestOrPacket,
     data: options.Data,
     out: Annotated[Path, Option(help="The model folder to write.")],
     method: Annotated[

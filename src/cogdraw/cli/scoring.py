@@ -112,6 +112,7 @@ def _results(
     from cogdraw.study import adding, database
 
     study = stack.enter_context(database.open_study(to.study, create=True))
+    layout = scorer.layout
     run = adding.Run(
         files,
         whose,
@@ -119,9 +120,9 @@ def _results(
         asked_given=to.asked_given,
         pages=pages,
         pictures=to.report is not None,
-        afresh=to.loops is not None,
+        # A study keeps neither the loops nor all the measures that a whole file's prediction is made from.
+        afresh=to.loops is not None or (bool(layout.parts) and "prediction" in layout.columns),
     )
-    layout = scorer.layout
     return adding.score_into(study, scorer, layout.parts or [layout], run, cores, terminal.say)
 
 

@@ -33,7 +33,12 @@ def with_its_settings(study: Path, scoring: Scoring, model: Path | None, given: 
 
         unwanted = settings.unwanted(opened)
         wanted = {test: own for test, own in options_by_test(**given).items() if test not in unwanted}
-        return configured({test: settings.options_for(opened, test, own) for test, own in wanted.items()})
+        packet = configured({test: settings.options_for(opened, test, own) for test, own in wanted.items()})
+    if model is None:
+        return packet
+    from cogdraw.learning.with_model import models_beside
+
+    return models_beside(packet, [model])
 
 
 def serve(

@@ -1,8 +1,9 @@
 """What a model that a site trained says of a drawing, and the columns that hold it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from cogdraw.core.picture import Heat, Illustration
 
@@ -67,6 +68,18 @@ def prediction_cells(predictions: Sequence[Prediction]) -> dict[str, int | str |
         chances = (round(chance, 4) for chance in (said.probability or 0, *said.probabilities))
         cells += [said.label, *(said.interval or chances)]
     return dict(zip(prediction_columns([said.classes for said in predictions]), cells, strict=True))
+
+
+def predictions_in(row: Mapping[str, Any]) -> tuple[Prediction, ...]:
+    """The first model's prediction, back from the cells that were stored of it."""
+    if row.get("prediction") is None:
+        return ()
+    model, label = row["model"].split()[-1], row["prediction"]
+    if "prediction_low" in row:
+        return (Prediction(model, label, interval=(row["prediction_low"], row["prediction_high"])),)
+    kind, start = type(label), "probability_"
+    chances = {kind(name.removeprefix(start)): row[name] for name in row if name.startswith(start)}
+    return (Prediction(model, label, row["probability"], tuple(chances.values()), classes=tuple(chances)),)
 
 
 def is_prediction_column(name: str) -> bool:

@@ -125,8 +125,10 @@ class Result:
         return total(scale, found) if scale.parts else found[0]
 
     def __getattr__(self, column: str) -> Any:
-        if is_prediction_column(column) and column in (cells := prediction_cells(self.predictions)):
-            return cells[column]
+        if is_prediction_column(column):
+            cells = prediction_cells(self.predictions)
+            if column in cells or not cells:
+                return cells.get(column)
         if not any(scale.column == column for scale in self.scales):
             raise AttributeError(f"{type(self).__name__} has no column called {column!r}")
         score = None if column in self.unreported else self.score(column)

@@ -24,7 +24,8 @@ from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import folds, rarest
 
-_PENALTIES = (0.3, 1.0, 3.0, 10.0, 30.0)
+#: The lightest lets a rater's consistent rule be learnt from a handful of drawings that show it.
+_PENALTIES = (0.03, 0.3, 3.0, 30.0)
 #: The rubric's score is restrained this much less than the other signs.
 _RUBRIC_TRUST = 100
 

@@ -18,6 +18,7 @@ from cogdraw.learning.columns import Columns
 from cogdraw.learning.dataset import Classes
 from cogdraw.learning.folder import read_manifest
 from cogdraw.learning.labels import load_dataset
+from cogdraw.learning.numeric.measures import drawings_in
 from cogdraw.learning.samples import Progress, read_samples
 from cogdraw.learning.saved import PREDICTION, Classifier, Reader, Saved, opened
 from cogdraw.registry import scoring_named
@@ -79,7 +80,7 @@ class WithModels(Scoring):
         return (self._predicted(None, row) for row in rows) if self.test.of_whole_files else rows
 
     def _predicted(self, sheet: Sheet | None, result: Result) -> Result:
-        if not result.measured:  # With no drawing, there is nothing to predict from.
+        if not drawings_in(result):  # With no drawing, there is nothing to predict from.
             return replace(result, model=self.model)
         doubts = list(dict.fromkeys(doubt for saved in self.saved for doubt in saved.unfit(result)))
         notes = dict.fromkeys(note for saved in self.saved for note in saved.notes(result))
@@ -111,9 +112,15 @@ class WithModels(Scoring):
 
 def with_models(test: str | None, folders: Sequence[str | os.PathLike[str]], **options: Any) -> WithModels:
     """If `test` is None it is the one that the models were trained for."""
-    manifests = [read_manifest(Path(folder)) for folder in folders]
-    scorer, saved = scoring_named(test or manifests[0].test, **options), []
-    for folder, manifest in zip(folders, manifests, strict=True):
+    if not folders:
+        raise UsageError("name at least one model folder")
+    return models_beside(scoring_named(test or read_manifest(Path(folders[0])).test, **options), folders)
+
+
+def models_beside(scorer: Scoring, folders: Sequence[str | os.PathLike[str]]) -> WithModels:
+    saved = []
+    for folder in folders:
+        manifest = read_manifest(Path(folder))
         if manifest.test != scorer.test.name:
             raise UsageError(f"{folder} was trained for the {manifest.test} test, not for {scorer.test.name}")
         saved.append(opened(Path(folder).absolute(), manifest, scorer))

@@ -10,6 +10,7 @@ from typing import Any
 from PIL import Image
 
 from cogdraw.core.picture import Illustration
+from cogdraw.core.prediction import predictions_in
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Layout
 from cogdraw.registry import declared
@@ -172,7 +173,8 @@ def _result(test: str, fields: dict[str, Any]) -> Result:
     kind, scales = declared(test).result_type, declared(test).judged
     known = (*kind.field_columns(), "prediction", "probability")
     unreported = tuple(name for name in scales if name not in fields)
-    return kind(test=test, unreported=unreported, **{name: fields[name] for name in known if name in fields})
+    own = {name: fields[name] for name in known if name in fields}
+    return kind(test=test, unreported=unreported, predictions=predictions_in(fields), **own)
 
 
 def stored_results(study: Study, page: int, test: str, search: Search, pictures: bool) -> list[Result]:

@@ -78,13 +78,16 @@ def test_another_devices_recording_is_not_trusted(people, tmp_path):
     ],
 )
 def test_a_shortcut_is_named_at_the_top_of_the_report(tmp_path, kind, alter):
+    out = tmp_path / "out" if kind == "start time" else None  # The page treats them all alike.
     evaluation = cogdraw.evaluate(
-        "handwriting", cohort(tmp_path / "data", 30, alter=alter), out=tmp_path / "out", repeats=1
+        "handwriting", cohort(tmp_path / "data", 30, alter=alter), out=out, repeats=1
     )
     (shortcut,) = evaluation.samples.dataset.shortcuts
-    page = (tmp_path / "out" / "index.html").read_text("utf-8")
     assert kind in shortcut
-    assert page.index(shortcut) < page.index("Agreement with the labels")
+    assert shortcut in repr(evaluation)
+    if out is not None:
+        page = (out / "index.html").read_text("utf-8")
+        assert page.index(shortcut) < page.index("Agreement with the labels")
 
 
 def test_age_and_a_copied_stretch_are_caught(people, tmp_path):

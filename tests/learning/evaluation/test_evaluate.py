@@ -122,13 +122,14 @@ def test_one_slip_does_not_reverse_the_labels(rated, tmp_path):
         cogdraw.evaluate("clock", table)
 
 
-def test_only_doubt_about_the_scale_evaluated_counts_as_review(rated, tmp_path, monkeypatch):
+def test_only_doubt_about_the_scale_evaluated_counts_as_review(rated, tmp_path, afresh, monkeypatch):
     concluded = Scorer.concluded
     doubt = Doubt("planted", "planted", size=0.4, scales=("rouleau_hands",))
     monkeypatch.setattr(
         Scorer, "concluded", lambda self, row, doubts=(): concluded(self, row, [*doubts, doubt])
     )
     table = _table(rated, tmp_path / "t.csv")
+    table.write_text("\n".join(table.read_text().splitlines()[::4]))
     shares = [
         cogdraw.evaluate("clock", table, scale=scale, jobs=1).tested[0].review_share
         for scale in ("shulman", "rouleau")

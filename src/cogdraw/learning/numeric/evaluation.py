@@ -16,7 +16,7 @@ from cogdraw.learning.estimate import Estimate, figure_rows, figures_frame
 from cogdraw.learning.numeric import errors, ridge
 from cogdraw.learning.numeric.errors import Guesses
 from cogdraw.learning.numeric.labels import RIDGE
-from cogdraw.learning.numeric.measures import matrix_of, names_in
+from cogdraw.learning.numeric.measures import drawings_in, matrix_of, names_in
 from cogdraw.learning.numeric.model import NumericModel, values_of
 from cogdraw.learning.samples import Progress, Samples, audit_of, read_samples
 from cogdraw.learning.splits import GIVEN, Split, as_marked, make_splits
@@ -98,9 +98,9 @@ def prediction_rows(evaluation: NumericEvaluation) -> list[dict[str, Cell]]:
 def read(dataset: Dataset, scorer: Scoring, jobs: int | None, progress: Progress) -> Samples:
     """Scoring predicts nothing where no drawing was found, so such labels can neither train nor test."""
     samples = read_samples(dataset, scorer, [], jobs, progress, audit_of(scorer.test))
-    found = np.array([sample.result.measured for sample in samples.all])
+    found = np.array([bool(drawings_in(sample.result)) for sample in samples.all])
     lacking = tuple(
-        f"{sample.item.file}: no drawing was scored" for sample in samples.all if not sample.result.measured
+        f"{sample.item.file}: no drawing was scored" for sample in samples[np.flatnonzero(~found)].all
     )
     for problem in lacking:
         progress(f"Left out: {problem}")

@@ -14,8 +14,13 @@ _scorer = cache(scorer_for)
 
 
 def drawings_in(result: Result) -> dict[str, Result]:
-    """Those that were measured, by title. A lone drawing has no title."""
-    return {title: one for title, one in (result.drawings or {"": result}).items() if one.measured}
+    """Those that were measured, by title. A lone drawing has no title.
+
+    In a file of several tests, what was not recognised is more likely a test that was not given than a poor drawing.
+    """
+    if result.drawings:
+        return {title: one for title, one in result.drawings.items() if one.recognised}
+    return {"": result} if result.measured else {}
 
 
 def _signs(scorer: Scorer, drawing: Result) -> dict[str, float]:
@@ -40,7 +45,7 @@ def measures_of(result: Result) -> tuple[dict[str, float], dict[str, float]]:
         scorer, prefix = _scorer(drawing.test), f"{title}: " if title else ""
         signs |= {prefix + name: value for name, value in _signs(scorer, drawing).items()}
         others |= {prefix + name: value for name, value in _others(scorer, drawing).items()}
-    return signs, others
+    return signs, {name: value for name, value in others.items() if name not in signs}
 
 
 def matrix_of(results: Sequence[Result], names: Sequence[str]) -> Floats:

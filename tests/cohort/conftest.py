@@ -1,0 +1,1 @@
+from tests.learning.quick import afresh, cli, quick  # noqa: F401
