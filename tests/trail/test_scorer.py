@@ -36,6 +36,13 @@ def test_a_right_line_passes_any_way_up(turn_deg):
     assert abs(result.parts.turn_deg - turn_deg) < 30
 
 
+@pytest.mark.parametrize("turns", range(4))
+def test_a_mirror_image_is_read_as_the_page_would_be(turns):
+    # Upside down, its 2 and 5 pass for each other.
+    result = score(np.ascontiguousarray(np.rot90(trail(LABELS)[:, ::-1], turns)))
+    assert (verdict(result), result.path_read) == (PASS, RIGHT)
+
+
 @pytest.mark.parametrize("seed", range(8))
 def test_no_layout_or_font_is_assumed(seed):
     for kind in ("right", "skipped"):

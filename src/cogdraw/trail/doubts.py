@@ -68,7 +68,7 @@ def _better(reading: Reading, measures: Measures) -> Iterator[tuple[Doubt, Measu
 def rivals(
     parts: Parts, reading: Reading, measures: Measures, faults: Faults, limits: Tolerances
 ) -> Iterator[Rival]:
-    if parts.rival is not None and parts.rival_chance >= NEGLIGIBLE:
+    if parts.rival is not None:
         others = find_faults(measure(parts.rival), limits, Calls())
         said, place = (str(others[0]), others[0].place) if others else ("the line is right", None)
         yield Doubt("misread", "it may be that {what}", said, parts.rival_chance, place), others

@@ -10,6 +10,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from cogdraw.core.geometry import Floats, Indices, Points, distances
+from cogdraw.core.rivals import NEGLIGIBLE
 from cogdraw.trail.order import COUNT, PRINTED_LINKS
 from cogdraw.trail.reading.labels import Labelling
 from cogdraw.trail.reading.links import Link
@@ -131,8 +132,5 @@ def choose(
         )
 
     best, *others = sorted(cheapest.values(), key=lambda option: option[0])
-    if not others:
-        return Choices(choice(*best[1:]), None, 0)
-    return Choices(
-        choice(*best[1:]), choice(*others[0][1:]), float(1 / (1 + np.exp(min(others[0][0] - best[0], 30))))
-    )
+    chance = float(1 / (1 + np.exp(min(others[0][0] - best[0], 30)))) if others else 0
+    return Choices(choice(*best[1:]), choice(*others[0][1:]) if chance >= NEGLIGIBLE else None, chance)

@@ -3,7 +3,9 @@
 A cost, here and in `links`, is a negative log likelihood: a reading that costs 1 more is e times less likely.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from operator import attrgetter
 
 import numpy as np
 
@@ -18,7 +20,9 @@ from cogdraw.trail.reading.views import LABEL_SIDE_PX
 _FEWEST_LEGIBLE = 5.0
 #: With this many, no other way up need be tried.
 _PLAINLY_UPRIGHT = 7.0
-_TURNS_DEG = (0, 180, 90, 270, 45, 135, 225, 315)
+#: With fewer than this many the picture may be a mirror image, and it is if that makes so many more legible.
+_ALL_LEGIBLE, _PLAINLY_MIRRORED = 9.3, 0.5
+_TILTS_DEG = (0, 45)
 #: The network is surer of simulated labels than it should be of real ones.
 _CAUTION, _LEAST_CHANCE = 1.25, 1e-3
 _BROKEN_RING_COST, _MISSING_COST = 14.0, 9.0
@@ -46,30 +50,53 @@ class Circles:
     labellings: tuple[Labelling, ...]
 
 
-def _chances(views: Floats) -> Floats:
-    odds = label_odds(np.ascontiguousarray(views)) / _CAUTION
-    chances = np.exp(odds - odds.max(1, keepdims=True))
-    return np.asarray(chances / chances.sum(1, keepdims=True))[:, :COUNT]
+def _views(ink: Pixels, centres: Points, radii: Floats, turn_deg: float) -> Floats:
+    frames = (
+        Frame(centre, 2 * radius, 2 * radius, LABEL_SIDE_PX, turn_deg)
+        for centre, radius in zip(centres.tolist(), radii.tolist(), strict=True)
+    )
+    return np.stack([full_strength(frame.view(ink)) for frame in frames])
 
 
-def _upright(ink: Pixels, rings: Rings, radii: Floats) -> tuple[float, float, Floats]:
-    """How many labels are legible the best way up, that turn, and each ring's chances of each label."""
-    best: tuple[float, float, Floats] = (-1.0, 0.0, np.empty(0))
-    views: dict[int, Floats] = {}
-    for turn_deg in _TURNS_DEG:
-        quarters, tilt_deg = divmod(turn_deg, 90)
-        if tilt_deg not in views:
-            frames = (
-                Frame(centre, 2 * radius, 2 * radius, LABEL_SIDE_PX, tilt_deg)
-                for centre, radius in zip(rings.centres, radii, strict=True)
-            )
-            views[tilt_deg] = np.stack([full_strength(frame.view(ink)) for frame in frames])
-        chances = _chances(np.rot90(views[tilt_deg], -quarters, (1, 2)))
-        if (legible := float(chances.max(0).sum())) > best[0]:
-            best = (legible, turn_deg, chances)
-        if legible >= _PLAINLY_UPRIGHT:
-            break
-    return best
+@dataclass(frozen=True)
+class _Look:
+    """The circles, seen one way up."""
+
+    views: Floats
+    turn_deg: float
+    mirrored: bool = False
+
+    @cached_property
+    def chances(self) -> Floats:
+        """Each ring's, of each label."""
+        views = self.views[:, :, ::-1] if self.mirrored else self.views
+        odds = label_odds(np.ascontiguousarray(views)) / _CAUTION
+        chances = np.exp(odds - odds.max(1, keepdims=True))
+        return np.asarray(chances / chances.sum(1, keepdims=True))[:, :COUNT]
+
+    @property
+    def legible(self) -> float:
+        """About how many of the labels are."""
+        return float(self.chances.max(0).sum())
+
+    def turned(self, quarters: int) -> "_Look":
+        return _Look(np.rot90(self.views, -quarters, (1, 2)), (self.turn_deg + 90 * quarters) % 360)
+
+
+def _upright(ink: Pixels, centres: Points, radii: Floats) -> _Look:
+    looks = (
+        tilted.turned(quarters)
+        for tilted in (_Look(_views(ink, centres, radii, tilt_deg), tilt_deg) for tilt_deg in _TILTS_DEG)
+        for quarters in (0, 2, 1, 3)
+    )
+    best = next(looks)
+    while best.legible < _PLAINLY_UPRIGHT and (look := next(looks, None)):
+        best = max(best, look, key=attrgetter("legible"))
+    if best.legible >= _ALL_LEGIBLE:
+        return best
+    # A mirror image is most legible upside down, where B, C, D, E and 3 look as they should and 2 looks like 5.
+    mirrored = replace(best.turned(2), mirrored=True)
+    return mirrored if mirrored.legible > best.legible + _PLAINLY_MIRRORED else best
 
 
 def _assignments(costs: Floats) -> tuple[Indices, Floats]:
@@ -92,11 +119,12 @@ def read_labels(ink: Pixels, rings: Rings) -> Circles | None:
         return None
     radius = float(np.median(rings.radii[:COUNT]))
     # A ring that the person has drawn round seems larger than it is.
-    legible, turn_deg, chances = _upright(ink, rings, rings.radii.clip(0.88 * radius, 1.08 * radius))
-    if legible < _FEWEST_LEGIBLE:
+    radii = rings.radii.clip(0.88 * radius, 1.08 * radius)
+    look = _upright(ink, rings.centres, radii)
+    if look.legible < _FEWEST_LEGIBLE:
         return None
-    broken = _BROKEN_RING_COST * (0.8 - rings.whole).clip(0)
-    chosen, totals = _assignments(broken[:, None] - np.log(chances + _LEAST_CHANCE))
+    broken = _BROKEN_RING_COST * (0.8 - rings.whole).clip(0)[:, None]
+    chosen, totals = _assignments(broken - np.log(look.chances + _LEAST_CHANCE))
     labels = np.flatnonzero(chosen[0] >= 0)
     found = chosen[0, labels].tolist()
     labellings = [
@@ -105,5 +133,5 @@ def read_labels(ink: Pixels, rings: Rings) -> Circles | None:
         if total < totals[0] + _PLAUSIBLE_COST and set(way) == set(found)
     ]
     return Circles(
-        rings.centres[found], tuple(labels.tolist()), radius, turn_deg, tuple(labellings[:_MOST_RIVALS])
+        rings.centres[found], tuple(labels.tolist()), radius, look.turn_deg, tuple(labellings[:_MOST_RIVALS])
     )

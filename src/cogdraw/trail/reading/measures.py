@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cogdraw.core.geometry import Floats, Points
+from cogdraw.core.geometry import Box, Floats, Points
 from cogdraw.trail.order import RIGHT_LINKS
 from cogdraw.trail.reading.parts import Reading
 
@@ -89,7 +89,11 @@ def _meetings(one: Points, other: Points, apart: Floats) -> Iterator[tuple[compl
 def _contacts(reading: Reading, lines: list[Points], centres: Points) -> tuple[list[Spot], list[Spot]]:
     crossings: list[Spot] = []
     touches: list[Spot] = []
-    for (join, line), (other_join, other) in combinations(zip(reading.joins, lines, strict=True), 2):
+    boxes = [Box.around(line).grown(_MEETING / 2) for line in lines]
+    for first, second in combinations(zip(reading.joins, lines, boxes, strict=True), 2):
+        (join, line, box), (other_join, other, other_box) = first, second
+        if not box.shared_area(other_box):
+            continue
         apart = np.abs(line[:, None] - other)
         if apart.min() >= _MEETING:
             continue
