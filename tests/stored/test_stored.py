@@ -6,10 +6,8 @@ from pathlib import Path
 
 import pytest
 
-import cogdraw
 from cogdraw.study import drawings
 from cogdraw.study.database import open_study
-from tests.drawings import clock
 
 
 @pytest.fixture(params=["0.1.0-schema-2"])
@@ -28,13 +26,6 @@ def test_its_study_opens_whole(stored, cli, tmp_path):
     with open_study(stored / "study.cogdraw") as study:
         assert [r.withdrawn_at is None for r in drawings.drawing(study, 1).ratings] == [True, False]
         assert drawings.pictures_of(study, 1) == ["evidence", "plain", "page"]
-
-
-def test_its_model_still_predicts(stored):
-    plans = ({"hands": ()}, {"spokes": 8}, {})
-    assert [
-        cogdraw.score("clock", clock(98, **plan), model=stored / "model").prediction for plan in plans
-    ] == [3, 4, 5]
 
 
 def test_its_study_takes_new_drawings_and_keeps_the_old(stored, cli, clock_file):

@@ -28,7 +28,7 @@ def figure_rows(estimates: Mapping[str, Estimate]) -> list[tuple[str, str, str]]
     return [("", "value", "95% interval"), *rows]
 
 
-def figures_frame(methods: Iterable[tuple[str, int, Mapping[str, Estimate]]]) -> "DataFrame":
+def figures_frame(methods: Iterable[tuple[str, int | None, Mapping[str, Estimate]]]) -> "DataFrame":
     """From each method's title, the number of drawings that it was tested on, and its figures."""
     return frame_of(
         {"method": title, "figure": name, **asdict(estimate), "drawings": drawings}

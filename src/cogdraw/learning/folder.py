@@ -58,7 +58,7 @@ class Manifest(Summarised):
 
     def to_frame(self) -> "DataFrame":
         """Give the figures as a DataFrame, with the columns of `Evaluation.to_frame`."""
-        return figures_frame([(self.method, self.counts["tested"], self.estimates)])
+        return figures_frame([(self.method, self.counts.get("tested"), self.estimates)])
 
     def _sections(self) -> list[Section]:
         counts = self.counts
