@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import cogdraw
 from cogdraw.handwriting.simulation import Hand, write_rows
 from cogdraw.pen.formats import delimited, inkml, pointer
+from cogdraw.pen.strokes import PenOptions, strokes_of
 
 _R = write_rows(np.random.default_rng(0), Hand(), rows=2).recording
 X, Y, T, P, DOWN = _R.points.real, _R.points.imag, _R.time + 5000, _R.pressure, _R.down.astype(int)
@@ -221,3 +222,21 @@ _JSON = st.recursive(
 def test_any_json_is_read_or_refused(content):
     with suppress(cogdraw.InputError):
         assert np.isfinite(pointer.read(json.dumps(content)).points).all()
+
+
+@pytest.mark.parametrize(
+    ("away", "first_stroke_s", "doubts"),
+    [
+        ([], 60, []),
+        ([[1000, 58_000]], 2, []),
+        ([[60_500, 69_000]], 60, ["time-interrupted"]),
+        ([[71_000, 99_000]], 60, []),
+    ],
+)
+def test_nobody_is_timed_while_the_drawing_page_is_away(away, first_stroke_s, doubts):
+    times = [60_000, 60_010, 60_020, 70_000, 70_010, 70_400]
+    page = {"x": [0, 1, 2, 3, 4, 500], "y": [0] * 6, "time": times, "stroke": [1, 1, 1, 2, 2, 2]}
+    strokes = strokes_of(pointer.read(json.dumps(page | {"instructed": 0, "away": away})), PenOptions())
+    assert (strokes.first_stroke_s, [doubt.code for doubt in strokes.doubts]) == (first_stroke_s, doubts)
+    # The leap in the second stroke is a device that was busy, and its ink is kept.
+    assert list(map(len, strokes.each)) == [3, 3]

@@ -10,7 +10,11 @@ from cogdraw.clock.simulation.recording import record_clock
 from tests.drawings import DIGITS
 from tests.web.screen import Screen, line, starts, stored
 
-LONG, SHORT, OTHER = line(200 + 200j, 800 + 200j), line(300 + 400j, 300 + 450j), line(500 + 400j, 500 + 700j)
+LONG, SHORT, OTHER = (
+    line(200 + 200j, 800 + 200j, 3),
+    line(300 + 400j, 300 + 450j, 3),
+    line(500 + 400j, 500 + 700j, 3),
+)
 
 
 def a_flat_fingertip(screen):
@@ -35,12 +39,30 @@ def a_resting_thumb(screen):
 
 
 def a_palm_that_slides_with_the_finger(screen):
-    for palm, finger in zip(line(400 + 900j, 700 + 900j), LONG, strict=True):
+    for palm, finger in zip(line(400 + 900j, 700 + 900j, 3), LONG, strict=True):
         screen.touch(1, palm, width=220)
         screen.touch(0, finger, width=100)
     screen.lift(0)
     screen.lift(1)
     return [LONG]
+
+
+def a_thumb_that_creeps(screen):
+    strokes = [SHORT + 100 * step for step in range(3)]
+    for step, stroke in enumerate(strokes):
+        screen.touch(1, 900 + 800j - 70j * step)
+        screen.finger(stroke)
+    screen.lift(1)
+    return strokes
+
+
+def a_palm_that_outruns_the_finger(screen):
+    for palm, finger in zip(line(400 + 900j, 700 + 900j, 3), SHORT, strict=True):
+        screen.touch(1, palm, width=220)
+        screen.touch(0, finger, width=100)
+    screen.lift(0)
+    screen.lift(1)
+    return [SHORT]
 
 
 def a_palm_that_lands_before_the_pen(screen):
@@ -76,6 +98,8 @@ def test_every_stroke_is_ink_and_no_resting_hand_is(page, invite, tmp_path):
         the_flat_of_a_thumb,
         a_resting_thumb,
         a_palm_that_slides_with_the_finger,
+        a_thumb_that_creeps,
+        a_palm_that_outruns_the_finger,
         a_palm_that_lands_before_the_pen,
         a_hovering_pen,
         a_finger_after_the_pen_has_failed,
@@ -89,13 +113,13 @@ def test_every_stroke_is_ink_and_no_resting_hand_is(page, invite, tmp_path):
             page.wait_for_timeout(1200)  # Sooner, it would be the second tap of a double tap.
         strokes = hand(screen)
         assert all(screen.inked(stroke[-1]) for stroke in strokes), hand.__name__
-        assert not any(map(screen.inked, (900 + 800j, 500 + 900j, 850 + 830j))), hand.__name__
+        assert not any(map(screen.inked, (900 + 800j, 550 + 900j, 850 + 830j))), hand.__name__
         meant[hand.__name__] = [stroke[0] for stroke in strokes]
     screen.finish()
     (recording,) = stored(tmp_path)
     attempts = [*recording["earlier"], recording]
     assert dict(zip(meant, map(starts, attempts), strict=True)) == meant
-    assert [len(attempt["setAside"]) for attempt in attempts] == [0, 0, 1, 1, 1, 0, 0, 0]
+    assert [len(attempt["setAside"]) for attempt in attempts] == [0, 0, 1, 1, 1, 1, 1, 0, 0, 0]
 
 
 def test_a_clock_keeps_its_score_and_its_timing_through_the_page(page, invite, client):
@@ -111,6 +135,7 @@ def test_a_clock_keeps_its_score_and_its_timing_through_the_page(page, invite, c
     assert (columns["face"], columns["numerals_found"], columns["hands_found"]) == ("drawn", 12, 2)
     face, after = sitting.movements[:2]
     assert columns["post_face_latency_s"] == pytest.approx(after.lands_s - face.lifts_s, abs=0.05)
+    assert columns["drawn_with"] == "pen"
     assert columns["numerals_order"] == " ".join(map(str, sitting.numerals_order))
 
 
@@ -120,7 +145,7 @@ def test_every_sample_of_a_frame_is_kept_and_touches_are_claimed_from_scribble(p
         window.claimed = [];
         for (const kind of ["touchstart", "touchmove"]) addEventListener(kind, (event) => claimed.push(event.defaultPrevented));
     }""")
-    screen.finger(LONG[:2])
+    screen.finger(SHORT[:2])
     assert page.evaluate("claimed") == [True, True]
     page.hover("canvas")
     page.mouse.down()
@@ -130,7 +155,7 @@ def test_every_sample_of_a_frame_is_kept_and_touches_are_claimed_from_scribble(p
     }""")
     page.mouse.up()
     screen.finish()
-    assert len(set(stored(tmp_path)[0]["x"])) == 2 + 4
+    assert len(set(stored(tmp_path)[0]["x"])) == 1 + 4
 
 
 def test_a_double_tap_on_yes_leaves_no_dot_and_starts_no_timer(page, invite, client, tmp_path):
@@ -148,6 +173,7 @@ def test_a_double_tap_on_yes_leaves_no_dot_and_starts_no_timer(page, invite, cli
     screen.finish()
     copy = stored(tmp_path)[1]
     assert (starts(copy), len(copy["setAside"])) == ([OTHER[0]], 1)
+    assert len(client.get("/api/drawings/2/replay").json()["set_aside"]) == 1
     first_stroke_s = client.get("/api/drawings/2").json()["machine"]["columns"]["first_stroke_s"]
     assert first_stroke_s >= (tapped_by - copy["started"]) / 1000 - 0.01
 

@@ -175,3 +175,20 @@ def test_hand_ins_at_one_moment_are_each_stored_once(client, invite, tmp_path, e
     with ThreadPoolExecutor() as pool:
         assert set(pool.map(hand_in, ends)) == {204}
     assert len(stored(tmp_path)) == count
+
+
+@pytest.mark.parametrize(
+    ("wording", "cause"),
+    [
+        ({"name": " "}, "a name of its own"),
+        ({"name": "Welsh", "texts": {"cube": "Copïwch"}}, "no text called 'cube'"),
+        ({"name": "Welsh", "texts": {"clock": "Tynnwch lun cloc"}}, "fill in 'Time asked'"),
+        (
+            {"name": "Welsh", "texts": {"clock": "Tynnwch lun cloc"}, "asked": {"time": "noon-ish"}},
+            "noon-ish",
+        ),
+    ],
+)
+def test_a_wording_that_cannot_be_used_says_why(client, wording, cause):
+    assert cause in client.put("/api/instructions", json={"wordings": [wording]}).json()["detail"]
+    assert client.get("/api/instructions").json()["wordings"] == []

@@ -57,6 +57,10 @@ class Recording:
     condition: str | None = None
     #: The side of the square sheet in the file's unit, if the file says.
     sheet_side: float | None = None
+    #: `pen`, `finger` or `mouse`, if the file says. There are several if the person changed over.
+    drawn_with: tuple[str, ...] = ()
+    #: The paths of the contacts that the drawing page took for a resting hand.
+    set_aside: tuple[Points, ...] = ()
 
     def __post_init__(self) -> None:
         if not len(self.points):

@@ -61,6 +61,8 @@ class Timeline:
     #: Those that have a span, from the top.
     lanes: Sequence[Lane]
     printed: Sequence[Points]
+    #: Contacts that were taken for a resting hand, and so were not scored.
+    set_aside: Sequence[Points]
     from_instruction: bool
     #: If not, only the order is known and the seconds are nominal.
     timed: bool

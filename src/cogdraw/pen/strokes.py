@@ -82,6 +82,9 @@ class Strokes:
     earlier: tuple["Strokes", ...] | None = None
     #: Where an eraser took ink away, the strokes as they were with all of it.
     before_erasing: "Strokes | None" = None
+    #: As the recording has them.
+    drawn_with: tuple[str, ...] = ()
+    set_aside: tuple[Points, ...] = ()
 
     @property
     def as_drawn(self) -> "Strokes":
@@ -271,6 +274,8 @@ def strokes_of(recording: Recording, options: PenOptions) -> Strokes:
             start_s=_since_instruction_s(recording, began),
             abandoned_s=_since_instruction_s(recording, recording.abandoned_at),
             earlier=earlier,
+            drawn_with=recording.drawn_with,
+            set_aside=recording.set_aside,
         )
 
     kept = np.flatnonzero(recording.down)

@@ -46,6 +46,7 @@ def timeline_of(
         every,
         [lane for lane in (GIVEN_UP, *lanes) if lane in used],
         [view(line) for line in printed],
+        [view(line) for line in strokes.set_aside],
         from_instruction=strokes.first_stroke_s is not None,
         timed=strokes.sampling_hz is not None and not strokes.doubts_of_time,
     )

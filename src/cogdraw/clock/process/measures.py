@@ -165,6 +165,7 @@ def with_process(row: _Row, drawn: Drawn, placement: Placement, parts: Parts, ho
     radius_mm = radius / drawn.units_per_mm if drawn.units_per_mm else None
     doubts = [replace(_TAKEN_BACK, place=(hand.tail + hand.tip) / 2) for hand in assignment.taken_back]
     row = _with_order(replace(row, timeline=timeline, every_doubt=(*doubts, *row.every_doubt)), spans)
+    row = replace(row, drawn_with=drawn.strokes.drawn_with or None)
     if _of(FACE, spans):
         row = replace(
             row,

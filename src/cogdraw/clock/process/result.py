@@ -44,6 +44,7 @@ class ProcessResult(DrawingResult):
     hands_speed_mm_per_s: float | None = _column()
     face_diameter_mm: float | None = _column()
     face_diameter_pct: float | None = _column()
+    drawn_with: tuple[str, ...] | None = _column()
 
 
 def _shown(column: str, title: str, in_redcap: str | None = None) -> Measure:
@@ -63,6 +64,7 @@ MEASURES = (
     _shown("pre_first_hand_latency_s", "Before the first hand, s", "pre_first_hand_s"),
     _shown("pre_second_hand_latency_s", "Before the second hand, s", "pre_second_hand_s"),
     _shown("anchored", "12, 3, 6 and 9 first"),
+    Measure("numerals_order", "Order of the numerals", shown=False),
     _shown("pauses", "Pauses"),
     _exported("median_numeral_pause_s", "Median pause between numerals, s", "numeral_pause_s"),
     _exported("longest_numeral_pause_s", "Longest pause between numerals, s", "numeral_max_s"),
@@ -76,4 +78,6 @@ MEASURES = (
     _exported("hands_speed_radii_per_s", "Speed on the hands, radii/s", "hands_speed"),
     _exported("face_diameter_mm", "Face's diameter, mm"),
     _exported("face_diameter_pct", "Face's diameter, % of the sheet"),
+    Measure("face", "Face", shown=False),
+    Measure("drawn_with", "Drawn with", shown=False),
 )

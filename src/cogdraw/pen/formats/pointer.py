@@ -9,7 +9,7 @@ import numpy as np
 
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.errors import InputError
-from cogdraw.core.geometry import Floats
+from cogdraw.core.geometry import Floats, Points
 from cogdraw.core.recording import TIME_UNITS_S, Recording, check_length
 from cogdraw.pen.formats import contact
 
@@ -34,6 +34,7 @@ _COLOUR_KEYS = ("penColor", "color", "strokeColor", "strokeStyle")
 _WHITE = r"white|#f{3,4}|#f{6}(ff)?|rgba?\(255, ?255, ?255(, ?1)?\)"
 #: What share of each measure of a tool is its radius. The two of signature_pad are radii, despite their names.
 _RADII = {"maxWidth": 1.0, "radius": 1.0, "lineWidth": 0.5, "strokeWidth": 0.5, "size": 0.5}
+_TOOLS = {"pen": "pen", "touch": "finger", "mouse": "mouse"}
 _TIP_BUTTON, _ERASER_BUTTON = 1, 32
 
 _INTERRUPTED = Doubt(
@@ -177,16 +178,27 @@ def _from_instruction(attempts: list[Recording], sheet: _Columns) -> list[Record
     return [*earlier, last]
 
 
+def _usable(lines: list[Points]) -> tuple[Points, ...]:
+    return tuple(line for line in lines if len(line) and np.isfinite(line).all())
+
+
 def _read(content: Any) -> Recording:
     columns = _columns(content)
     sheet = content if isinstance(content, dict) else {}
     printed = [np.array(line, float).reshape(-1, 2) @ [1, 1j] for line in sheet.get("printed", ())]
+    aside = [
+        np.array([dict(one).get(axis) for axis in "xy"], float).T.reshape(-1, 2) @ [1, 1j]
+        for one in sheet.get("setAside", ())
+    ]
+    tools = sheet["pointerType"].split() if isinstance(sheet.get("pointerType"), str) else []
     attempts = [_attempt(one) for one in (*map(_columns, sheet.get("earlier", ())), columns)]
     check_length(sum(len(attempt.points) for attempt in attempts))
     *earlier, last = _from_instruction(attempts, sheet)
     return replace(
         last,
-        printed=tuple(line for line in printed if len(line) and np.isfinite(line).all()),
+        printed=_usable(printed),
+        set_aside=_usable(aside),
+        drawn_with=tuple(_TOOLS[word] for word in _TOOLS if word in tools),
         earlier=tuple(earlier) if "earlier" in sheet else None,
         condition=sheet["condition"] if isinstance(sheet.get("condition"), str) else None,
         sheet_side=_size(sheet, "side"),

@@ -6,7 +6,7 @@ import numpy as np
 from fastapi import APIRouter, HTTPException
 from pydantic import BaseModel, Field
 
-from cogdraw.core.geometry import Box, Points
+from cogdraw.core.geometry import Box, Indices, Points
 from cogdraw.core.result import Cell
 from cogdraw.core.timeline import GIVEN_UP, STROKES, Lane, Span, Timeline
 from cogdraw.registry import declared
@@ -18,6 +18,8 @@ from cogdraw.web.shapes import Number
 
 _SIDE, _MARGIN = 1000, 30
 _MOST_EARLIER = 5
+#: A longer recording is thinned to about this many points, which a browser can still play.
+_MOST_POINTS = 50_000
 
 
 class Stroke(BaseModel):
@@ -41,6 +43,7 @@ class Replay(BaseModel):
     strokes: list[Stroke]
     lanes: list[Lane]
     printed: list[list[tuple[float, float]]]
+    set_aside: list[list[tuple[float, float]]] = Field(description="contacts taken for a resting hand")
     height: float
     duration_s: float
     ticks_s: list[int]
@@ -88,6 +91,11 @@ def _replay(timeline: Timeline, visits: list[Drawing], blind: bool) -> Replay:
         seen = ((points - box.centre) * scale + complex(_SIDE, height) / 2).round(1)
         return list(zip(seen.real.tolist(), seen.imag.tolist(), strict=True))
 
+    step = 1 + sum(len(span.points) for span in timeline.spans) // _MOST_POINTS
+
+    def thinned(span: Span) -> Indices:
+        return np.append(np.arange(0, len(span.points) - 1, step), len(span.points) - 1)
+
     def lane_of(span: Span) -> Lane:
         return STROKES if blind and span.lane != GIVEN_UP else span.lane
 
@@ -104,14 +112,15 @@ def _replay(timeline: Timeline, visits: list[Drawing], blind: bool) -> Replay:
                 part="" if blind else span.part,
                 label=span.label if span in labelled else "",
                 lane=lanes.index(lane_of(span)),
-                points=on_sheet(span.points),
-                seconds=span.seconds.round(3).tolist(),
+                points=on_sheet(span.points[thinned(span)]),
+                seconds=span.seconds[thinned(span)].round(3).tolist(),
                 cleared_s=span.cleared_s,
             )
             for span in timeline.spans
         ],
         lanes=lanes,
         printed=list(map(on_sheet, timeline.printed)),
+        set_aside=[on_sheet(line[::step]) for line in timeline.set_aside],
         height=height,
         duration_s=timeline.duration_s,
         ticks_s=list(timeline.ticks_s),

@@ -10,7 +10,9 @@ const HAND_PX = 160;
 const WITH_THE_PEN_MS = 500;
 /** A contact that stays this long in the sheet's margin, without moving, holds the tablet. */
 const HOLDING_MS = 1000;
-const MARGIN = 0.08;
+const MARGIN = 0.12;
+/** A contact that lies still under this many strokes is resting, however far it creeps in all. */
+const MANY_STROKES = 3;
 
 /** The sheet is this many units square at any size, so turning the tablet distorts nothing. */
 export const SIDE = 1000;
@@ -45,11 +47,16 @@ function isRest({ contact, reach, width }, pens, handPx) {
 
 /** Whether one touch lay still while the other drew. */
 function restsUnder(one, other) {
-  if (!together(one.contact, other.contact) || one.reach > Math.max(SLIP_PX, other.reach / 3)) return false;
+  if (!together(one.contact, other.contact)) return false;
   const from = Math.max(start(one.contact), start(other.contact));
   const to = Math.min(...[one, other].map(({ contact }) => (contact.open ? Infinity : end(contact))));
   const drew = reachPx(other.contact, from, to);
   return drew > STILL_PX && drew > 3 * reachPx(one.contact, from, to);
+}
+
+function rests(one, fingers) {
+  const strokes = fingers.filter((other) => other !== one && restsUnder(one, other));
+  return strokes.length >= MANY_STROKES || strokes.some((other) => one.reach <= Math.max(SLIP_PX, other.reach / 3));
 }
 
 /** Whether one touch is the side of the hand, which slides along as its finger draws or between its strokes. */
@@ -71,7 +78,8 @@ export function inkOf(contacts) {
   const drawing = pens.length > 0 ? [] : measured.filter(({ reach, width }) => reach > Math.max(HAND_PX, 1.5 * width));
   const handPx = Math.max(HAND_PX, drawing.length ? 1.3 * Math.min(...drawing.map(({ width }) => width)) : 0);
   const touches = measured.filter((touch) => !isRest(touch, pens, handPx));
-  const active = touches.filter((one) => !touches.some((other) => other !== one && restsUnder(one, other)));
+  const narrow = touches.filter(({ width }) => width <= handPx);
+  const active = touches.filter((one) => !rests(one, narrow));
   const fingers = active.filter((one) => !active.some((other) => isHandOf(one, other, handPx))).map(({ contact }) => contact);
   return meant.filter((contact) => contact.pointerType !== "touch" || fingers.includes(contact));
 }

@@ -1,5 +1,5 @@
 // A recording played back, with its timeline, and its measures beside the person's earlier visits.
-import { api, choice, h } from "./parts.js";
+import { api, choice, h, study } from "./parts.js";
 import { svg } from "./svg.js";
 
 const [LEFT, WIDTH, LANE] = [92, 490, 30];
@@ -31,11 +31,12 @@ function timeline({ strokes, lanes, duration_s, ticks_s, timed, from_instruction
 }
 
 /** The sheet, and a function that shows it as it was at a moment. */
-function sheet({ strokes, lanes, printed, height }) {
+function sheet({ strokes, lanes, printed, set_aside, height }) {
   const lines = strokes.map(({ lane }) => svg("polyline", { stroke: lanes[lane].colour }));
   const counts = strokes.map(() => 0);
   const picture = svg("svg", { class: "sheet", viewBox: `0 0 1000 ${height}`, role: "img", "aria-label": "The drawing so far" },
-    printed.map((points) => svg("polyline", { points: points.join(" "), stroke: "#b9bec5" })), lines);
+    printed.map((points) => svg("polyline", { points: points.join(" "), stroke: "#b9bec5" })),
+    set_aside.map((points) => svg("polyline", { points: [points[0], ...points].join(" "), class: "resting" })), lines);
   const show = (now) => strokes.forEach(({ points, seconds, cleared_s }, index) => {
     const count = now >= (cleared_s ?? Infinity) ? 0 : seconds.findLastIndex((second) => second <= now) + 1;
     // The first point is doubled, so that a dot shows.
@@ -81,15 +82,24 @@ function player(recording) {
   };
   slider.oninput = () => (pause(), show(Number(slider.value)));
   show(end);
-  return h("div", { className: "player" }, paper, h("div", {}, h("p", { className: "buttons" }, button, speed, slider, elapsed), lanes, besideEarlier(recording)));
+  return h("div", { className: "player" }, paper, h("div", {}, h("p", { className: "buttons" }, button, speed, slider, elapsed), lanes,
+    recording.set_aside.length > 0 && h("p", { className: "said" }, "The pale smudges are contacts that were taken for a resting hand. They were not scored."),
+    besideEarlier(recording)));
 }
 
-function besideEarlier({ measures, visits }) {
+/** Hundredths are as fine as a tablet measures. */
+function written(column, value) {
+  if (value === null) return "–";
+  if (column === "anchored") return value ? "yes" : "no";
+  return String(typeof value === "number" ? Number(value.toFixed(2)) : value);
+}
+
+function besideEarlier({ measures, visits }, wanted = () => true) {
   if (!Object.keys(measures).length) return null;
   const heads = visits.map(({ name, upheld }, index) =>
     h("th", { scope: "col" }, h("bdi", {}, index === visits.length - 1 ? "This drawing" : `Visit ${name}`), !upheld && "*"));
-  const rows = Object.entries(measures).map(([column, title]) =>
-    h("tr", {}, h("th", { scope: "row" }, title), visits.map(({ values }) => h("td", {}, String(values[column] ?? "–")))));
+  const rows = Object.entries(measures).filter(([column]) => wanted(column)).map(([column, title]) =>
+    h("tr", {}, h("th", { scope: "row" }, title), visits.map(({ values }) => h("td", {}, written(column, values[column])))));
   return h("div", { className: "earlier" },
     h("table", {}, h("tr", {}, h("td"), heads), rows),
     visits.some(({ upheld }) => !upheld) && h("p", {}, "* The drawing waits for review, or a person read it otherwise, so its measures are in doubt."),
@@ -99,7 +109,8 @@ function besideEarlier({ measures, visits }) {
 /** For a printout: the timeline, and the measures beside the person's earlier visits. Null if there is no replay. */
 export async function processSummary(drawing) {
   const recording = await api("GET", `drawings/${drawing.id}/replay`).catch(() => null);
-  return recording && h("div", { className: "process" }, timeline(recording, () => {})[0], besideEarlier(recording));
+  const isMain = (column) => study.tests[drawing.test].measures.includes(column);
+  return recording && h("div", { className: "process" }, timeline(recording, () => {})[0], besideEarlier(recording, isMain));
 }
 
 /** For any drawing that is a pen recording. Nothing is fetched until it is opened. */
