@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from python_calamine import CalamineWorkbook
@@ -20,7 +21,9 @@ def _rows(text):
 def test_the_bundled_examples_are_scored(cli, test):
     done = cli("score", test, "--examples")
     assert done.returncode == 0
-    assert {row["status"] for row in _rows(done.stdout)} == {"ok"}
+    # A scan cannot show whether an error in a trail was corrected at once.
+    doubted = {Path(row["file"]).name for row in _rows(done.stdout) if row["status"] != "ok"}
+    assert doubted == ({"corrected.jpg"} if test == "trail" else set())
     assert "0 unreadable" in done.stderr
 
 
@@ -52,7 +55,7 @@ def test_an_unreadable_file_gives_status_1_and_the_rest_are_written(cli, clock_f
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        (["cube", "in"], "no test called 'cube'"),
+        (["maze", "in"], "no test called 'maze'"),
         (["clock"], "--examples"),
         (["clock", "typo"], "no such file"),
         (["clock", "in", "--time", "noon"], "hours and minutes"),
