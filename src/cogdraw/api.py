@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from cogdraw.handwriting.result import HandwritingResult
     from cogdraw.packet.result import PacketResult
     from cogdraw.pentagons.result import PentagonsResult
+    from cogdraw.tables.frame import TableLike
     from cogdraw.trail.result import TrailResult
 
 PathLike = str | os.PathLike[str]
@@ -70,15 +71,18 @@ def score(
 @overload
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result: ...
 def score(test: str, source: Source, *, page: int | None = None, **options: Any) -> Result:
-    """Score one drawing: a file, a Pillow image, an array of grey, RGB or RGBA values, or a pen's strokes.
+    """Score one drawing, and return its `Result`. If the drawing cannot be read, this raises `InputError`.
 
-    Strokes are an array or a list with a row for each point (x, y, then any time and pressure), a list of such
-    strokes, a table with named columns, or pointer events as `json.load` gives them.
+    - `test` is `"clock"`, `"pentagons"`, `"cube"`, `"trail"` or `"handwriting"`. With `"packet"`, every drawing on
+      every page of the file is scored, and one result holds them all.
+    - `source` is the path of a file, a Pillow image, an array of grey, RGB or RGBA values, or a pen's strokes.
+      Strokes can be an array or a list with a row for each point (x, y, then any time and pressure), a list of such
+      strokes, a table with named columns, or pointer events as `json.load` gives them.
+    - `page` counts from 1. A file of several pages needs it, unless it is scored as a packet.
+    - `options` are those of `cogdraw score`, written with underscores, such as `time="8:20"`, `review_below=0.9`,
+      `scales="moca_clock"` or `model="folder"`.
 
-    `page` counts from 1, and is needed for a file that has several, unless it is scored as a `packet`.
-    `options` are those of the command line, such as `time="8:20"` or `model="folder"`.
-    Raises `InputError` if the drawing cannot be read.
-    Of a page with several drawings of the test, this gives the main one, and `score_files` gives them all.
+    If the page has several drawings of the test, this returns the main one. `score_files` returns them all.
     """
     scorer = scoring_for(test, **options)
     if isinstance(source, np.ndarray) and not memory.holds_points(source):
@@ -113,12 +117,18 @@ def score_files(
     pages: Collection[int] = (),
     **options: Any,
 ) -> Iterator[Result]:
-    """Score every page, or only `pages`, of the files, and of the folders to any depth, in order and on `jobs` cores.
+    """Score many files, and yield a `Result` for each drawing, in the order of the files.
 
-    A page that cannot be read gives a result with the status `error`, and the rest go on.
-    Results carry their pictures only if `pictures` is set, so that keeping them all is cheap.
-    `scheduler` is a Dask cluster's address. A small batch, or one with `jobs=1`, runs in this process
-    unless `timeout` is given, in seconds.
+    A page that cannot be read gives a result with the status `error`, and the other pages are still scored.
+
+    - `test` and `options` are as for `score`. A packet gives one result for each file.
+    - `paths` is a file or a folder, or a list of them. Folders are searched to any depth.
+    - `pages` limits the run to these page numbers of each file.
+    - `pictures=True` keeps each result's picture. Without it, results are small enough to keep by the thousand.
+    - `jobs` is the number of cores to use, which by default is all of them. `scheduler` is the address of a Dask
+      cluster to use instead.
+    - `timeout` is the number of seconds after which a page is given up. Without it, a small batch or one with
+      `jobs=1` runs in this process.
     """
     scorer = scoring_for(test, **options)
     found = find_inputs(_several(paths), scorer.layout.takes_pictures)
@@ -130,11 +140,18 @@ def explain(
     paths: PathLike | Iterable[PathLike],
     models: PathLike | Sequence[PathLike],
     *,
-    reference: PathLike | None = None,
+    reference: "TableLike | None" = None,
     jobs: int | None = None,
     **options: Any,
 ) -> Iterator[Result]:
-    """Score with trained models, each result's `predictions` and `picture` showing why they say what they do."""
+    """Score files with trained models, and yield results that show why each model says what it does.
+
+    Each of a result's `predictions` has an `explanation`, and its `picture` shows where a picture model looked.
+
+    - `paths`, `jobs` and `options` are as for `score_files`. The test is the one that the models were trained for.
+    - `models` is a folder that `train` wrote, or a list of such folders to compare side by side.
+    - `reference` is labelled recordings, in any form that `evaluate` takes. Only the handwriting network needs it.
+    """
     from cogdraw.learning.with_model import explainers
 
     scorer = explainers(_several(models), reference, **options)

@@ -23,6 +23,7 @@ import cogdraw
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [
     "your-raters.md",
+    "python.md",
 ]
 _BLOCK = re.compile(
     r"^(<!-- not run -->\n+)?```(\w*)(?: title=\"(.+?)\")?\n(.*?)^```$", re.MULTILINE | re.DOTALL

@@ -8,7 +8,7 @@ from cogdraw.core.geometry import Floats
 
 @dataclass(frozen=True)
 class Coefficient:
-    """One term of a model, with its standard error, its p-value and the ends of its 95% interval."""
+    """One `term` of the model of a `measure`, with its `estimate`, `se`, `p`, `ci_low` and `ci_high` (95%)."""
 
     measure: str
     term: str
@@ -25,7 +25,7 @@ class Fit:
 
     #: A linear model's estimates are in the measure's units, and a logistic model's are in log odds of a pass.
     model: Literal["linear", "logistic"]
-    #: One for each term.
+    #: A `Coefficient` for each term.
     coefficients: tuple[Coefficient, ...]
     #: The value that each covariate was centred on, or 0.
     centres: dict[str, float]

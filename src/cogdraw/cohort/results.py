@@ -30,9 +30,9 @@ class Analysis(Summarised):
 
     #: The values that were modelled, and the count of the rows that were left out.
     observations: Observations
-    #: The model, or the reason why there is none.
+    #: The model as a `Fit`, or a `NoFit` that says why there is none.
     fit: Fit | NoFit
-    #: How the visits that wait for review differ from those that were used.
+    #: A `Difference` for each trait in which the visits that wait for review were compared with the rest.
     differences: tuple[Difference, ...] = ()
     #: The same model with those visits put back at their suggested values, if there are any.
     fit_with_waiting: Fit | NoFit | None = None

@@ -9,9 +9,9 @@ from cogdraw.core.remark import Remark
 
 @dataclass(frozen=True)
 class Doubt(Remark):
-    """`size` is the probability that it makes `scales` wrong. With no `scales` it bears on the whole row."""
+    """A reason why a score may be wrong. `str()` gives it as a sentence."""
 
-    #: By default it is as likely as not, which no site would pass unseen.
+    #: The probability that it makes those scales wrong. The default is one half, which no site would pass unseen.
     size: float = 0.5
 
     def bears_on(self, columns: Collection[str]) -> bool:

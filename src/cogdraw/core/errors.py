@@ -5,11 +5,11 @@ from contextlib import contextmanager
 
 
 class CogdrawError(Exception):
-    """Base of every error that cogdraw raises on purpose."""
+    """The base of every error that cogdraw raises on purpose."""
 
 
 class InputError(CogdrawError):
-    """A file or a page cannot be read. In a batch it costs one `error` row."""
+    """A file or a page cannot be read. In a batch it becomes a row with the status `error`."""
 
 
 class UsageError(CogdrawError):

@@ -7,7 +7,7 @@ from cogdraw.core.remark import Remark
 
 @dataclass(frozen=True)
 class Fault(Remark):
-    """`size` is the measure that went past its tolerance. `scales` are those on which it cost a point."""
+    """Something that is wrong with a drawing. `str()` gives it as a sentence."""
 
 
 Faults = tuple[Fault, ...]

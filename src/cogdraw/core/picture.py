@@ -112,12 +112,13 @@ def _draw(canvas: Pixels, mark: Line | Dot, path: Points) -> None:
 
 
 class Illustration(ABC):
-    """Drawn when first asked for, so a result costs nothing for a picture that nobody looks at."""
+    """A picture of the evidence. It is drawn when first asked for, so one that nobody looks at costs nothing."""
 
     _jpeg: bytes | None = None
 
     @abstractmethod
-    def image(self) -> Image.Image: ...
+    def image(self) -> Image.Image:
+        """Give the picture as a Pillow image."""
 
     @property
     @abstractmethod

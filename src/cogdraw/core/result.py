@@ -49,46 +49,59 @@ def cell(value: Cell | tuple[int | str, ...]) -> Cell:
 
 @dataclass(frozen=True, kw_only=True)
 class Result:
-    """One drawing's row. A value that was not measured is None, never 0.
+    """What was found in one drawing. It cannot be changed, and a notebook shows it with its picture.
 
-    A test's subclass names its `scales`, each of which is then a column and an attribute, and has a
-    field for each of its measures.
+    Beside the members that every result has, each column of the test's table is an attribute, as in
+    `result.shulman` or `result.probability_5`. A value that was not measured is `None`, and never 0.
     """
 
+    # A test's subclass names its scales, and has a field for each of its measures.
     scales: ClassVar[tuple[Scale, ...]] = ()
 
+    #: The file that was read. It is empty for a drawing that was given in memory.
     file: str = ""
+    #: The page of that file, counted from 1.
     page: int = 1
+    #: `ok`, `review` if a person should check it, `absent` if the page holds no such drawing, or `error`.
     status: Status = "ok"
     #: Why the row needs review or could not be read, then the faults in the drawing.
     message: str = ""
-    #: The scales that a person should check, and the probability that all that are reported are right.
+    #: The scales that a person should check.
     doubtful: tuple[str, ...] = ()
+    #: The probability that all the reported scales are right.
     confidence: float | None = None
+    #: The version of cogdraw that scored it.
     version: str = __version__
+    #: Names the weights, the code and any trained model that scored it.
     model: str = ""
-    #: The test's name, and under which of its conditions this was drawn. A test that has several makes that a column.
+    #: The name of the test.
     test: str = field(default="", metadata=NOT_A_COLUMN, repr=False)
+    #: How the test was given, such as `command` or `copy`. A test that has several ways makes this a column.
     condition: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
     #: Whose it is, where the run was told.
     participant: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
     visit: str | None = field(default=None, metadata=NOT_A_COLUMN, repr=False)
+    #: The class or the number that a trained model predicts, if one was given.
     prediction: int | str | float | None = field(default=None, metadata=NOT_A_COLUMN)
+    #: The probability of that class.
     probability: float | None = field(default=None, metadata=NOT_A_COLUMN)
+    #: A `Prediction` for each trained model.
     predictions: tuple[Prediction, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     #: On every scale that has a rule, reported or not.
     every_score: tuple[Score, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     #: The columns of the scales that the run left out.
     unreported: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
-    #: All that may be wrong, however unlikely; and of those, the reasons for review, gravest first.
+    #: All that may be wrong, however unlikely.
     every_doubt: tuple[Doubt, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    #: A `Doubt` for each reason for review, the gravest first.
     doubts: tuple[Doubt, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     #: What a clinician would note in the drawing, whether or not it costs a point.
     findings: Faults = field(default=(), metadata=NOT_A_COLUMN, repr=False)
     #: What the user should know, though it needs no review.
     notes: tuple[str, ...] = field(default=(), metadata=NOT_A_COLUMN, repr=False)
+    #: The drawing with what was found drawn over it, as an `Illustration`, or `None`.
     picture: Illustration | None = field(default=None, metadata=NOT_A_COLUMN, repr=False, compare=False)
-    #: For a row that gathers several drawings: each one's own result, under its title.
+    #: For a packet, each drawing's own result, under a title such as `Clock`.
     drawings: Mapping[str, "Result"] = field(
         default_factory=dict, metadata=NOT_A_COLUMN, repr=False, compare=False
     )
@@ -111,11 +124,11 @@ class Result:
 
     @property
     def scores(self) -> tuple[Score, ...]:
-        """On the scales that are reported. Totals are left out, since their parts have the reasons."""
+        """A `Score` for each reported scale. Totals are left out, since their parts have the reasons."""
         return tuple(score for score in self.every_score if score.scale.column not in self.unreported)
 
     def score(self, column: str) -> Score | None:
-        """On one scale, which may be a total or unreported. None if nothing was scored."""
+        """Give the `Score` on any one scale, even a total or an unreported one, or `None` if nothing was scored."""
         scale = next((scale for scale in self.scales if scale.column == column), None)
         if scale is None:
             return None
@@ -136,7 +149,7 @@ class Result:
 
     @property
     def faults(self) -> Faults:
-        """Each fault that cost a reported point, once."""
+        """Each `Fault` that cost a point on a reported scale."""
         return tuple({fault.key: fault for score in self.scores for fault in score.faults}.values())
 
     @property
@@ -155,7 +168,7 @@ class Result:
         return ()
 
     def row(self, columns: Sequence[str] = ()) -> dict[str, Cell]:
-        """The columns as a table holds them."""
+        """Give the columns as a dictionary, with the values that a table would hold."""
         predicted = prediction_cells(self.predictions)
         return {
             name: predicted.get(name) if is_prediction_column(name) else cell(getattr(self, name))

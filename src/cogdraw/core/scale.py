@@ -65,18 +65,23 @@ class Scale:
 
 @dataclass(frozen=True)
 class Score:
-    """Points on one scale, whether the machine or a person gave them. None if it cannot be scored."""
+    """Points on one scale, whether the machine or a person gave them."""
 
+    #: The scale, whose `column` and `title` name it.
     scale: Scale
+    #: The points, or `None` if the drawing cannot be scored on this scale.
     points: int | None
+    #: Each `Fault` that cost a point.
     faults: Faults = ()
     source: Source = "machine"
-    #: The probability that it is right, and whether that is low enough for a person to check it.
+    #: The probability that the points are right.
     confidence: float = 1.0
+    #: Whether that is so low that a person should check them.
     doubtful: bool = False
 
     @property
     def out_of(self) -> int:
+        """The highest score on the scale."""
         return self.scale.out_of
 
     @property

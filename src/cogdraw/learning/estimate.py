@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Estimate:
-    """A figure and its 95% interval. All three are `None` where the data cannot give the figure."""
+    """A figure as `value`, with its 95% interval as `low` and `high`. They are `None` if the data cannot give it."""
 
     value: float | None
     low: float | None

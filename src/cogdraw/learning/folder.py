@@ -53,7 +53,7 @@ class Manifest(Summarised):
 
     @property
     def estimates(self) -> dict[str, Estimate]:
-        """The same figures as `Estimate` values."""
+        """How well it did on drawings that it had not seen, as an `Estimate` for each figure."""
         return {name: Estimate(**figure) for name, figure in self.figures.items()}
 
     def to_frame(self) -> "DataFrame":

@@ -139,8 +139,10 @@ def evaluate(
 ) -> Evaluation | NumericEvaluation:
     """Compare cogdraw's scores, a trained model or several methods with your own labels.
 
-    `data` is a pandas DataFrame or a table with a `file` column and a column of labels, a folder with a sub-folder
-    for each label, or a study. With no `methods` and no `model`, the built-in scorer is tested on every drawing.
+    `test` is the name of a test, or `"packet"`. `data` is a pandas DataFrame or a table with a `file` column and a column of labels,
+    a folder with a sub-folder for each label, or a study.
+
+    With no `methods` and no `model`, the built-in scorer is tested on every drawing.
     Each of `methods` is trained and tested on the same splits. If the labels are numbers to predict, such as the
     total of a whole examination, the `ridge` method is tested and the result is a `NumericEvaluation`.
 
@@ -159,7 +161,7 @@ def evaluate(
       and `seed` fixes the random choices.
     - `settings` are the methods' settings, each written as `"name=value"`.
     - `jobs` is the number of cores, and `progress` is called with a line of text now and then.
-    - Any other option goes to the scorer, such as `time="8:20"` or `review_below=0.9`.
+    - Any other `options` go to the scorer, such as `time="8:20"` or `review_below=0.9`.
     """
     source, scorer = source_of(data, "labels"), scoring_named(test, **options)
     if model is not None and methods:

@@ -32,7 +32,7 @@ class Evaluation(Summarised):
     scheme: str | None
     splits: tuple[Split, ...]
     seed: int
-    #: One entry for each scorer or method that was tested.
+    #: A `Tested` for each scorer or method that was tested.
     tested: tuple[Tested, ...]
     #: What a reader of the figures should know.
     notes: tuple[str, ...]
