@@ -70,3 +70,16 @@ def test_an_export_gives_the_machines_score_as_the_suggested_one():
         final_mmse_pentagons_source=np.where(waits, "unreviewed", "machine"),
     )
     assert analysed(export)[0].observations.waiting.values.tolist() == table.mmse_pentagons[waits].tolist()
+
+
+def test_a_packets_total_is_followed_and_only_its_own_doubt_leaves_it_out():
+    table = passes_and_fails(3, 60)
+    doubtful = np.resize(["mmse_pentagons", "moca_visuospatial moca_cube", "", ""], len(table))
+    packets = table.assign(moca_visuospatial=table.index % 3 + 3 * table.mmse_pentagons, doubtful=doubtful)
+    total, pentagons = analysed(packets.assign(status=np.where(doubtful == "", "ok", "review")))
+    assert (total.observations.measure, total.fit.model, pentagons.fit.model) == (
+        "moca_visuospatial",
+        "linear",
+        "logistic",
+    )
+    assert len(total.observations.values) == (doubtful != "moca_visuospatial moca_cube").sum()

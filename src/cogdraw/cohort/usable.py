@@ -8,7 +8,7 @@ from cogdraw.core.errors import UsageError
 from cogdraw.core.prediction import is_prediction_column
 from cogdraw.core.scale import Scale
 from cogdraw.core.test import Test
-from cogdraw.registry import TESTS, declared
+from cogdraw.registry import TESTS, declared, totals
 from cogdraw.tables.table import Table
 
 _WAITING = "waiting for review"
@@ -38,7 +38,7 @@ def default_measures(scores: Table) -> list[str]:
     def filled(column: str) -> bool:
         return any(row.cells.get(column) or row.cells.get(f"final_{column}") for row in scores.rows)
 
-    found = []
+    found = [scale.column for scale in totals() if filled(scale.column)]
     for test in _tests():
         found += list(filter(filled, test.followed)) or list(filter(filled, test.judged))[:1]
     if not found:
@@ -48,7 +48,7 @@ def default_measures(scores: Table) -> list[str]:
 
 def _scale_of(measure: str) -> Scale | None:
     """Under its own name, or after a prefix such as `final_` or a condition."""
-    scales = (scale for test in _tests() for scale in test.judged.values())
+    scales = (*totals(), *(scale for test in _tests() for scale in test.judged.values()))
     return next((scale for scale in scales if f"_{measure}".endswith(f"_{scale.column}")), None)
 
 
