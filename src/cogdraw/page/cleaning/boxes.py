@@ -1,8 +1,10 @@
 """The lines of printed boxes and tables, which would be read as part of a drawing that touches them.
 
-A hand does not draw three lines dead straight and square to each other. A printed cube has them, and is
-known by the slanting edges that leave its corners.
+A hand does not draw lines dead straight and square to each other, with nothing else at their corners. A neat
+cube has such lines, but a slanting edge leaves every corner.
 """
+
+from itertools import compress
 
 import cv2
 import numpy as np
@@ -18,13 +20,21 @@ _CROP_PX, _SHORTEST_IN_CROP = 400, 0.5
 _STEP_PX, _STEPS_IN_CELL = 4, 4
 _MOST_LINES = 120
 _STRAIGHT_PX = 0.3
+#: As a share of its length: a line that wavers less is beyond the neatest hand.
+_RULED = 0.0006
 #: A longer line may bow with the paper.
 _LONG_PX = 450
 _SQUARE_DEG = 1.5
 _JOINT_PX = 12
-#: As many lines from edge to edge are the paper's ruling.
-_RULES = 5
-_SLANTS = np.exp(1j * np.radians(np.add.outer(np.arange(0, 360, 90), np.arange(18, 73, 3)))).ravel()
+#: A rounded corner takes up to this share of a side.
+_ROUNDED = 0.2
+#: As shares of the picture: a side that is too long for a cube's, and a line that needs no box to be print.
+_LONG_SIDE, _RULE, _RULE_IN_CROP = 0.3, 0.45, 0.8
+_PAGE_PX = 1000
+#: Places around a joint, in each of the four angles between its lines: (angle, distance, direction).
+_AROUND = np.arange(8, 24, 3)[:, None] * np.exp(
+    1j * np.radians(np.arange(0, 360, 90)[:, None, None] + np.arange(27, 64, 6))
+)
 
 
 def _through_most(points: Pixels) -> tuple[complex, float]:
@@ -61,6 +71,13 @@ def _guesses(sample: Pixels, shortest_px: float) -> Points:
     return np.array(sorted(guesses, key=lambda ends: (ends[0] - ends[1]).real)[:_MOST_LINES]).reshape(-1, 2)
 
 
+def _along(line: Line, place: complex, within_px: float) -> bool:
+    """`place` is in the line's own axes."""
+    if not line.first < place.real < line.last:
+        return False
+    return bool(abs(np.interp(place.real, line.xs, line.ys) - place.imag) < within_px)
+
+
 def _straight(ink: Pixels, guesses: Points, standing: bool, shortest_px: float) -> list[Line]:
     long = np.diff(guesses.real).ravel() > _LONG_PX
     lines: list[Line] = []
@@ -69,10 +86,11 @@ def _straight(ink: Pixels, guesses: Points, standing: bool, shortest_px: float) 
             slack_px = _STRAIGHT_PX * max(1, line.length_px / _LONG_PX)
             if line.length_px < shortest_px or line.waver_px > slack_px:
                 continue
-            middle = int(np.searchsorted(line.xs, (line.first + line.last) / 2))
-            if not any(
-                o.first < line.xs[middle] < o.last and abs(o.ys[middle] - line.ys[middle]) < 2 for o in lines
-            ):
+            # One that runs from edge to edge is the paper's ruling, a fold or a streak.
+            if line.length_px > 0.98 * line.xs[-1]:
+                continue
+            x = (line.first + line.last) / 2
+            if not any(_along(other, x + 1j * np.interp(x, line.xs, line.ys), 2) for other in lines):
                 lines.append(line)
     return lines
 
@@ -82,25 +100,93 @@ def _inked(ink: Pixels, at: Points) -> Pixels:
     return np.asarray(cv2.remap(ink, places, None, cv2.INTER_NEAREST) > _LEVEL).reshape(at.shape)
 
 
-def _framing(ink: Pixels, lying: Points, standing: Points) -> Pixels:
-    """Which of the lines, given by their ends, meet others squarely as the sides of a box do."""
+def _clear(ink: Pixels, joints: Points) -> Pixels:
+    """Whether no stroke leaves each of these places at a slant."""
+    if not len(joints):
+        return np.empty(0, bool)
+    seen = _inked(ink, joints[:, None] + _AROUND.ravel()).reshape(-1, *_AROUND.shape)
+    return np.asarray(seen.any(3).sum(2).max(1) < 3)
+
+
+def _joints(lying: Points, standing: Points) -> tuple[Points, Pixels, Pixels, Pixels, Pixels]:
+    """For each pair: where they cross, whether squarely, whether each ends there, and whether both stop short."""
     one, other = lying[:, 1, None] - lying[:, 0, None], standing[:, 1] - standing[:, 0]
     between, cross = standing[:, 0] - lying[:, 0, None], (one.conj() * other).imag
     along_one, along_other = (between.conj() * other).imag / cross, (between.conj() * one).imag / cross
     beyond_one = (np.abs(along_one - 0.5) - 0.5) * np.abs(one)
     beyond_other = (np.abs(along_other - 0.5) - 0.5) * np.abs(other)
-    square = np.abs(np.degrees(np.angle(other / one)) - 90) < _SQUARE_DEG
-    meet = square & (beyond_one < _JOINT_PX) & (beyond_other < _JOINT_PX)
-    corner = meet & (beyond_one > -2 * _JOINT_PX) & (beyond_other > -2 * _JOINT_PX)
-    corners = (lying[:, 0, None] + along_one * one)[corner]
-    slanted = np.zeros_like(meet)
-    if len(corners):
-        rays = _inked(ink, corners[:, None] + (_SLANTS[:, None] * np.arange(5, 24, 3)).ravel())
-        slanted[corner] = rays.reshape(len(corners), len(_SLANTS), -1).all(2).any(1)
-    meet &= ~slanted.any(1)[:, None] & ~slanted.any(0)
-    # The middle one of three, and then its neighbours.
-    meet &= (meet.sum(1) >= 2)[:, None] | (meet.sum(0) >= 2)
-    return np.concatenate((meet.any(1), meet.any(0)))
+    beyond = np.maximum(beyond_one, beyond_other)
+    rounded = (np.abs(beyond_one - beyond_other) < 1.5 * _JOINT_PX) & (
+        beyond < _ROUNDED * np.minimum(np.abs(one), np.abs(other))
+    )
+    meet = (np.abs(np.degrees(np.angle(other / one)) - 90) < _SQUARE_DEG) & ((beyond < _JOINT_PX) | rounded)
+    ends_one, ends_other = (meet & (past > -2 * _JOINT_PX) for past in (beyond_one, beyond_other))
+    return (
+        lying[:, 0, None] + along_one * one,
+        meet,
+        ends_one,
+        ends_other,
+        rounded & (np.minimum(beyond_one, beyond_other) > 3),
+    )
+
+
+def _framing(ink: Pixels, lying: list[Line], standing: list[Line]) -> tuple[list[Line], list[Line]]:
+    """Those that make boxes: the lines at a clear corner, and then each that is plainly joined to them."""
+    if not lying or not standing:
+        return [], []
+    at, meet, ends_one, ends_other, rounded = _joints(
+        *(np.array([n.ends for n in some]) for some in (lying, standing))
+    )
+    clear = np.zeros_like(meet)
+    clear[ends_one | ends_other] = _clear(ink, at[ends_one | ends_other])
+    long_px = max(_LONG_SIDE * max(ink.shape), _shortest_rule_px(ink))
+    long_one, long_other = (np.array([n.length_px for n in some]) > long_px for some in (lying, standing))
+    ruled_one, ruled_other = (
+        np.array([line.waver_px < _RULED * line.length_px for line in some]) for some in (lying, standing)
+    )
+    ruled = ruled_one[:, None] & ruled_other
+    corner = (clear | (rounded & ruled)) & ends_one & ends_other
+    # A neat cube that lacks a line has one clear corner.
+    corner &= ruled | (long_one | (corner.sum(1) > 1))[:, None] | long_other | (corner.sum(0) > 1)
+    corner |= clear & long_one[:, None] & long_other
+    one, other = corner.any(1), corner.any(0)
+    for _ in range(2):
+        one |= (meet * (1 + (clear & ruled & ends_one) + long_one[:, None])) @ other >= 2
+        other |= one @ (meet * (1 + (clear & ruled & ends_other) + long_other)) >= 2
+    return list(compress(lying, one)), list(compress(standing, other))
+
+
+def _missing_sides(ink: Pixels, lying: list[Line], standing: list[Line]) -> list[Line]:
+    """A side along which the drawing runs is hard to find, but the other sides say where it must be."""
+    if not lying:
+        return []
+    ends = [np.array([line.ends for line in some]) for some in (lying, standing)]
+    at, _, ends_one, ends_other, _ = _joints(*ends)
+    found: list[Line] = []
+    for one, other in np.argwhere(ends_one & ends_other).tolist():
+        far = [pair[np.abs(pair - at[one, other]).argmax()] for pair in (ends[0][one], ends[1][other])]
+        for start, upright in zip(far, (True, False), strict=True):
+            side = np.array([start, sum(far) - at[one, other]])
+            known = [line for line in (*lying, *standing, *found) if line.standing == upright]
+            guess = np.sort(side.imag + 1j * side.real if upright else side)
+            if any(_along(line, guess.mean(), 2 * _JOINT_PX) for line in known):
+                continue
+            shortest_px = 0.8 * abs(side[1] - side[0])
+            for reach_px in (_JOINT_PX, 3):
+                lines = followed(ink, guess[None], upright, reach_px, 1, 0.015)
+                guess = guess.real + 1j * np.interp(guess.real, lines[0].xs, lines[0].ys) if lines else guess
+            found += [n for n in lines if n.length_px > shortest_px and n.waver_px < 1.5 * _STRAIGHT_PX]
+    return found
+
+
+def _shortest_rule_px(ink: Pixels) -> float:
+    return max(_CROP_PX / 2, (_RULE if max(ink.shape) >= _PAGE_PX else _RULE_IN_CROP) * min(ink.shape))
+
+
+def _rules(ink: Pixels, lines: list[Line]) -> list[Line]:
+    """The lines that are too long and straight for a hand, and do not end on a drawing."""
+    long = [line for line in lines if line.length_px > _shortest_rule_px(ink)]
+    return [line for line in long if _clear(ink, line.ends).any()]
 
 
 def _erased(ink: Pixels, lines: list[Line]) -> tuple[Pixels, Points]:
@@ -134,21 +220,19 @@ def without_boxes(ink: Pixels) -> tuple[Pixels, Points, Points]:
     if min(ink.shape) < shortest_px:
         return untouched
     down = _guesses(cv2.transpose(ink[::_STEP_PX]), shortest_px)
-    if not len(down):
-        return untouched
     columns = cv2.resize(ink, None, fx=1 / _STEP_PX, fy=1, interpolation=cv2.INTER_NEAREST)
     across = _guesses(columns, shortest_px)
-    # Following a line is dear, and the guesses already show whether any two could be square.
-    askew = np.angle(np.diff(across)) + np.angle(np.diff(down)).T
-    if (np.abs(askew) < np.radians(2 * _SQUARE_DEG)).sum() < 2:
+    # Following a line is dear, and the guesses already show which could be square to another, or long enough alone.
+    square = np.abs(np.angle(np.diff(across)) + np.angle(np.diff(down)).T) < np.radians(2 * _SQUARE_DEG)
+    lying, standing = (
+        _straight(
+            ink, some[paired | (np.diff(some.real)[:, 0] > 0.8 * _shortest_rule_px(ink))], way, shortest_px
+        )
+        for some, paired, way in ((across, square.any(1), False), (down, square.any(0), True))
+    )
+    sides = _framing(ink, lying, standing)
+    lines = [*sides[0], *sides[1], *_missing_sides(ink, *sides)]
+    lines += _rules(ink, [line for line in lying + standing if line not in lines])
+    if not lines:
         return untouched
-    standing = _straight(ink, down, True, shortest_px)
-    lying = _straight(ink, across, False, shortest_px) if standing else []
-    if not lying or sum(line.length_px > 0.98 * line.xs[-1] for line in lying) >= _RULES:
-        return untouched
-    lines = lying + standing
-    ends = np.array([line.ends for line in lines])
-    framing = _framing(ink, ends[: len(lying)], ends[len(lying) :])
-    if not framing.any():
-        return untouched
-    return *_erased(ink, [line for line, chosen in zip(lines, framing, strict=True) if chosen]), ends[framing]
+    return *_erased(ink, lines), np.array([line.ends for line in lines])

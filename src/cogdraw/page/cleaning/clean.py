@@ -51,7 +51,7 @@ def _flat(page: Page, outline: Points | None = None) -> Cleaned:
         ink = replace(ink, strength=other.rest)
     if behind := show_through(ink.strength, gain):
         if not behind.certain:
-            rivals.append(_put_back(page, ink, _FAINT, behind.marks, False))
+            rivals.append(_put_back(page, ink, _FAINT, behind.marks, behind.dark))
         ink = replace(ink, strength=behind.front)
     if len(covered := np.concatenate((under_boxes, under_folds))):
         redrawn = partial(_with_strokes, page, ink, covered)

@@ -1,5 +1,6 @@
 """Folds and a feeder's streaks: straight lines that run from one edge of the page to another."""
 
+import cv2
 import numpy as np
 
 from cogdraw.core.geometry import Pixels, Points
@@ -17,6 +18,8 @@ _WANDER = 0.004
 _DEAD_STRAIGHT_PX = 0.2
 #: Only a picture of a whole page holds a line so long.
 _LONG_PX = 700
+#: A streak may come and go, but keeps to its column in this many of so many bands across the page.
+_BANDS, _STREAKED_BANDS = 16, 11
 
 
 def _crossings(ink: Pixels, inset: float) -> Points:
@@ -85,6 +88,23 @@ def _is_damage(ink: Pixels, line: Line) -> bool:
     )
 
 
+def _broken_streaks(ink: Pixels) -> list[Line]:
+    """A feeder's streak that is dotted, or stops short of the page's ends, is still exactly upright or level."""
+    if max(ink.shape) < _LONG_PX or min(ink.shape) < 8 * _BANDS:
+        return []
+    streaks = []
+    for standing, seen in ((True, ink), (False, ink.T)):
+        rows = np.linspace(0, len(seen) - 1, 6 * _BANDS).astype(int)
+        marked = cv2.threshold(np.ascontiguousarray(seen[rows]), MARK_LEVEL, 1, cv2.THRESH_BINARY)[1]
+        thin = cv2.morphologyEx(marked, cv2.MORPH_TOPHAT, np.ones((1, 9), np.uint8))
+        bands = (thin.reshape(_BANDS, 6, -1).sum(1, np.uint8) >= 3).sum(0)
+        runs = np.flatnonzero(np.diff(bands >= _STREAKED_BANDS, prepend=False, append=False)).reshape(-1, 2)
+        if 0 < len(runs) <= _MOST_LINES:
+            guesses = 1j * (runs.mean(1)[:, None] - 0.5) + np.array([0, len(seen) - 1])
+            streaks += followed(ink, guesses, standing, 4, 1, 0.12)
+    return [s for s in streaks if s.bend_px < _DEAD_STRAIGHT_PX and all(_bare(ink, s, end) for end in s.ends)]
+
+
 def without_folds(ink: Pixels) -> tuple[Pixels, Points]:
     """With the stretches under which a stroke may have lain."""
     guesses, covering = _guesses(ink), [NO_LINES]
@@ -102,4 +122,7 @@ def without_folds(ink: Pixels) -> tuple[Pixels, Points]:
                 covering.append(erase(ink, line))
         aside = np.abs(((guesses - guess[0]) / step).imag).max(1) * abs(step)
         guesses = guesses[aside > 2.5]
+    if streaks := _broken_streaks(ink):
+        ink = ink.copy()
+        covering += [erase(ink, streak) for streak in streaks]
     return ink, np.concatenate(covering)

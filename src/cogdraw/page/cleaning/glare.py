@@ -1,5 +1,7 @@
 """A lamp's reflection in a photo, which whitens ink and paper alike."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 
@@ -8,33 +10,69 @@ from cogdraw.page.ink.separate import sampled
 
 _SAMPLE_PX = 128
 _BLINDING = 240
-#: In levels of grey: how far glare outshines the paper around it.
-_OUTSHINES = 12
-_LARGEST = 0.3
+#: How far glare outshines the paper all around it: in levels of grey if it is blinding, and else as a share.
+_OUTSHINES, _OUTSHINES_DIM = 7, 0.09
+#: As a share of the picture's longer side.
+_WIDEST = 0.5
+_SMALLEST_CELLS, _LARGEST, _MOST_PATCHES = 7, 0.3, 3
+#: Ink that takes this share of the paper's light is not washed out.
+_LEGIBLE = 0.55
+
+
+def _around_peak(heights: Pixels, peak: Sequence[int], drop: float) -> Pixels:
+    """The mask of all that is joined to a peak and at most `drop` below it."""
+    mask = np.zeros(np.add(heights.shape, 2), np.uint8)
+    cv2.floodFill(heights, mask, peak, 0, drop, 255, 8 | cv2.FLOODFILL_FIXED_RANGE | cv2.FLOODFILL_MASK_ONLY)
+    return np.ascontiguousarray(mask[1:-1, 1:-1])
+
+
+def _stands_out(light: Pixels, patch: Pixels) -> bool:
+    apart = cv2.distanceTransform(1 - patch, cv2.DIST_L2, 3)
+    reach = 3 + 0.9 * (cv2.countNonZero(patch) / np.pi) ** 0.5
+    around = np.sort(light[(apart > reach) & (apart < reach + 2)])
+    if not len(around):
+        return False
+    inside, outside = cv2.mean(light, patch)[0], float(around[int(0.8 * len(around))])
+    if inside > _BLINDING:
+        return inside - outside > _OUTSHINES
+    # At the picture's edge it may be the lit side of a shadow.
+    enclosed = cv2.countNonZero(patch[1:-1, 1:-1]) == cv2.countNonZero(patch)
+    return enclosed and inside - outside > _OUTSHINES_DIM * inside
+
+
+def _holds_legible_ink(grey: Pixels, patch: Pixels, step: int) -> bool:
+    """In its middle, as a white label does, or a patch of sunlight."""
+    depth = cv2.distanceTransform(patch, cv2.DIST_L2, 3)
+    rows, columns = np.nonzero(depth > 0.6 * depth.max())
+    offsets = np.arange(step) - step // 2
+    cells = grey[
+        (step * rows[:, None, None] + offsets[:, None]).clip(0, grey.shape[0] - 1),
+        (step * columns[:, None, None] + offsets).clip(0, grey.shape[1] - 1),
+    ]
+    return bool((cells < (1 - _LEGIBLE) * cells.max()).mean() > 0.005)
 
 
 def glare_patches(grey: Pixels) -> tuple[Points, ...]:
-    """The outline of each white patch that fades into greyer paper and holds no dark ink."""
-    small = sampled(grey, _SAMPLE_PX)
-    brightest = cv2.minMaxLoc(small)[1]
-    if brightest < _BLINDING or np.count_nonzero(small > brightest - _OUTSHINES) > small.size / 2:
-        return ()
+    """The outline of each patch that is brighter than the paper all around it, and holds no dark ink."""
     step = max(1, max(grey.shape) // _SAMPLE_PX)
-    light = cv2.medianBlur(cv2.morphologyEx(small, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)), 3)
+    light = cv2.morphologyEx(sampled(grey, _SAMPLE_PX), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
+    light = cv2.medianBlur(light, 3)
     brightest = cv2.minMaxLoc(light)[1]
-    white = (light >= max(_BLINDING, brightest - 5)).astype(np.uint8)
+    if np.count_nonzero(light > brightest - _OUTSHINES) > light.size / 2:
+        return ()
+    # With the paper's own light taken away, glare is found on the dim side of a page too.
+    width = int(_WIDEST * max(light.shape)) | 1
+    excess = cv2.morphologyEx(light, cv2.MORPH_TOPHAT, np.ones((width, width), np.uint8))
     patches = []
-    for edge in cv2.findContours(white, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
-        area = cv2.contourArea(edge)
-        if not 3 <= area < _LARGEST * small.size:
-            continue
-        apart = cv2.distanceTransform(cv2.fillPoly(np.ones_like(small), [edge], 0), cv2.DIST_L2, 3)
-        reach = 4 + 1.2 * (area / np.pi) ** 0.5
-        around = light[(apart > reach) & (apart < reach + 2)]
-        if not len(around) or np.quantile(around, 0.8) > light[apart == 0].mean() - _OUTSHINES:
-            continue
-        if (small[apart == 0] < 0.6 * brightest).mean() < 0.002:
-            outline = edge.reshape(-1, 2) @ np.array([1, 1j])
-            # Ink is already too pale to read a little outside the white.
+    for _ in range(_MOST_PATCHES):
+        _, most, _, peak = cv2.minMaxLoc(excess)
+        if most < (_OUTSHINES if light[peak[::-1]] > _BLINDING else _OUTSHINES_DIM * light[peak[::-1]] + 1):
+            break
+        patch = _around_peak(excess, peak, 0.25 * most)
+        enough = _SMALLEST_CELLS <= cv2.countNonZero(patch) < _LARGEST * light.size
+        if enough and _stands_out(light, patch) and not _holds_legible_ink(grey, patch, step):
+            outline = cv2.convexHull(cv2.findNonZero(patch)).reshape(-1, 2) @ np.array([1, 1j])
+            # Ink is already too pale to read a little outside the brightest part.
             patches.append(step * (outline.mean() + 1.25 * (outline - outline.mean())))
+        excess[_around_peak(excess, peak, 0.8 * most) > 0] = 0
     return tuple(patches)

@@ -19,7 +19,7 @@ _LONGEST_HIDDEN, _LONGEST_SIDE = 0.06, 0.25
 NO_LINES: Points = np.empty((0, 2), complex)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Line:
     """A standing line is described in the transposed picture, so `x` always runs along it."""
 
@@ -133,7 +133,12 @@ def _own_darkness(strip: Pixels) -> Pixels:
     rows, length = strip.shape
     stretches = max(1, length // 130)
     sample = strip[:, np.linspace(0, length - 1, 32 * stretches).astype(int)]
-    whole = np.sort(sample)[:, int(0.6 * sample.shape[1]), None]
+    # Where a stroke runs beside the line, the two are wider or darker than the line alone.
+    peaks = sample.max(0)
+    usual = (peaks > MARK_LEVEL) & (peaks <= 1.4 * np.sort(peaks)[int(0.6 * len(peaks))])
+    widths = np.where(usual, sample.sum(0) / peaks.clip(1), np.inf)
+    alone = sample[:, widths <= 1.3 * np.sort(widths)[len(widths) // 5] + 0.5]
+    whole = np.sort(alone)[:, int(0.6 * alone.shape[1]), None]
     # A fold fades and darkens, but a stroke that lies along it must not be taken for that.
     local = np.sort(sample.reshape(rows, stretches, 32))[..., 19].clip(0.7 * whole, 1.6 * whole + 6)
     most = cv2.dilate(local.astype(np.uint8), np.ones((3, 3), np.uint8))
@@ -158,7 +163,7 @@ def _strokes_in(strip: Pixels, longest_hidden_px: int) -> tuple[Pixels, bool]:
     )
     guessed = cv2.max(crossing, under)
     hidden = np.where(own > 0.8 * guessed, cv2.min(guessed, strip), 0).astype(np.uint8)
-    return cv2.max(seen, hidden), bool(own.mean(1).max() > pen)
+    return cv2.max(seen, hidden), bool(own.mean(1).max() > 0.8 * pen)
 
 
 def _loose_stretches(strokes: Pixels, longest_px: float) -> Pixels:

@@ -12,7 +12,7 @@ from cogdraw.core.geometry import Floats, Pixels, Points
 from cogdraw.page.ink.separate import sampled
 
 #: Darkness out of 255. Faint pencil is about 90.
-_FAINTEST, _GRAIN, _SURELY_BEHIND, _DARKEST = 10, 22, 58, 72
+_FAINTEST, _GRAIN, _SURELY_BEHIND, _PENCIL, _DARKEST = 10, 22, 58, 62, 72
 #: The steepest slope of a mark's edge, as a share of its darkness in each pixel. A sharp edge has 0.5.
 _SURELY_SOFT, _SOFT, _SHARP = 0.33, 0.36, 0.41
 #: The same, as a share of the slope of the marks that are plainly on the front.
@@ -28,6 +28,8 @@ class ShowThrough:
     front: Pixels
     marks: Points
     certain: bool
+    #: Whether it is so dark that, if it is the only drawing on the page, it is pencil.
+    dark: bool
 
 
 def _probed(ink: Pixels, places: Pixels) -> tuple[Points, Floats, Floats]:
@@ -78,4 +80,4 @@ def show_through(ink: Pixels, gain: float) -> ShowThrough | None:
         return None
     kept = cv2.dilate(cv2.threshold(ink, limit, 255, cv2.THRESH_BINARY)[1], np.ones((3, 3), np.uint8))
     certain = level < _GRAIN * gain or (slope < surely_soft and level < _SURELY_BEHIND * gain)
-    return ShowThrough(ink & kept, marks[pale], bool(certain))
+    return ShowThrough(ink & kept, marks[pale], bool(certain), bool(level > _PENCIL * gain))

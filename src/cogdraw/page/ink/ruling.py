@@ -73,14 +73,20 @@ def _erase_rules(ink: Pixels, level: int) -> Pixels:
     inked = strips[..., samples].max(1) > level // 2
     span = int(_MIN_SPAN * len(samples))
     unbroken = np.lib.stride_tricks.sliding_window_view(inked, span, axis=1).mean(2) > 0.9
-    whole = np.any(unbroken, axis=1)
+    # Small print is blurred into an unbroken line too, but its weight changes with every letter.
+    weights = strips[..., samples].sum(1, np.float32)
+    steady = np.abs(np.diff(weights)) < 0.2 * weights[:, 1:]
+    pale = np.sort(strips[..., samples].max(1))[:, -span] < _DARK / 2
+    whole = np.any(unbroken, axis=1) & (pale | (steady.sum(1) > 0.5 * inked.sum(1)))
     if whole.sum() < _MANY_RULES and (inked[whole].mean(1) > _FULL_SPAN).sum() < _MIN_RULES:
         return ink
     # A dark line that crosses little of the picture may be a side of a large drawing.
     whole &= (inked.mean(1) > _DARK_SPAN) | (peaks.max(1) < _DARK)
     if not whole.any():
         return ink
-    typical = np.quantile(peaks[whole], 0.7)
+    # A stroke that lies along a pale line is not more of it, however dark the other lines are.
+    own = np.sort(peaks)[:, -int(_MIN_SPAN * peaks.shape[1]) - 1]
+    typical = np.minimum(np.quantile(peaks[whole], 0.7), 1.5 * own + level)[:, None, None]
     # A dark stroke beyond the end of a line is not more of it.
     from_start = np.arange(6, len(samples) - 6, 5) - np.arange(unbroken.shape[1])[:, None]
     profiles *= ((unbroken @ ((from_start >= 0) & (from_start < span))) | (peaks < _DARK))[:, None]

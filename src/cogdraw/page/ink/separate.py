@@ -49,6 +49,8 @@ def _is_light_on_dark(grey: Pixels) -> bool:
     # Judged where the surroundings are typical of the page's middle, which leaves out a desk's grain.
     height, width = around.shape
     typical = float(np.median(around[height // 4 : height - height // 4, width // 4 : width - width // 4]))
+    if np.count_nonzero(around > min(typical + 45, 150)) > 0.1 * around.size:
+        return False  # It is lit paper, beside a desk or a shadow.
     on_page = cv2.inRange(around, np.array(typical - 45), np.array(typical + 45))
     return cv2.norm(lighter, cv2.NORM_L2, on_page) > 1.4 * cv2.norm(darker, cv2.NORM_L2, on_page)
 
