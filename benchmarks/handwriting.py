@@ -99,7 +99,7 @@ def _cohort(folder: Path) -> None:
 def _explanations(folder: Path, python: str, scratch: Path) -> None:
     reader = with_models("handwriting", [scratch / "model"])
     model, results = (
-        reader.saved[0].load(reader.scorer),
+        reader.saved[0].load(),
         list(cogdraw.score_files("handwriting", folder, jobs=1)),
     )
     loops = model.padding.loops_of(results)

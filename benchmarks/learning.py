@@ -68,7 +68,9 @@ class _Logits(torch.nn.Module):
 def _score_cam(trainer: Trainer, pictures: np.ndarray) -> None:
     _, weights, details = trainer.calibrated().export()
     ours = method.load(weights, details, trainer.work.scorer)
-    peer = ScoreCAM(_Logits(trainer.model.requires_grad_(True)).eval(), [trainer.model.blocks()[-1]])
+    backbone = trainer.model.backbone
+    last_stage = backbone.get_submodule(backbone.feature_info[-1]["module"])
+    peer = ScoreCAM(_Logits(trainer.model.requires_grad_(True)).eval(), [last_stage])
     times, correlations = [], []
     for grey in pictures:
         picture = ours.standardised(grey)

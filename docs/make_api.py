@@ -14,7 +14,7 @@ _OPENING = """# Python reference
 
 <!-- Made by `python docs/make_api.py`. Change the docstrings, and not this file. -->
 
-[Using cogdraw from Python](python.md) shows these at work. Whatever is not listed here may change in any release.
+[Using cogdraw from Python](python.md) shows these at work. What the manual does not mention may change in any release.
 """
 _RESULT = (
     "file page status message doubtful confidence version model test condition scores score faults doubts "

@@ -15,7 +15,7 @@ class Section:
 
 
 def as_lines(sections: Iterable[Section]) -> list[str]:
-    lines = []
+    lines: list[str] = []
     for section in sections:
         lines += filter(None, [section.title])
         widths = [max(map(len, column)) for column in zip(*section.rows, strict=True)]

@@ -31,7 +31,8 @@ def to_frame(results: Result | Iterable[Result], *, details: bool = False) -> "D
     separately, such as each loop of handwriting, instead of a row for each drawing.
     """
     rows: list[dict[str, Cell]] = []
-    for result in results if isinstance(results, Iterable) else [results]:
+    given: object = results
+    for result in given if isinstance(given, Iterable) else [given]:
         if not isinstance(result, Result):
             raise UsageError(f"expected the results of scoring, and found {type(result).__name__}")
         if details:

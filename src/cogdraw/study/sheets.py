@@ -57,6 +57,10 @@ class Encoding:
         return self.scorer.test
 
     @property
+    def model(self) -> str:
+        return self.scorer.model
+
+    @property
     def layout(self) -> Layout:
         return self.scorer.layout
 

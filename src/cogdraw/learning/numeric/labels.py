@@ -74,7 +74,7 @@ def halved(dataset: Dataset) -> Dataset:
             raise UsageError(f"{RIDGE} predicts a number, and the label {item.label!r} is not one")
         values.append(float(item.label) if item.value is None else item.value)
     # Ties are broken by chance, since the order of the rows may follow the order of recording.
-    ranks = np.lexsort((np.random.default_rng(0).random(len(values)), values)).argsort()
+    ranks = np.lexsort((np.random.default_rng(0).random(len(values)), np.array(values))).argsort()
     items = tuple(
         replace(item, label=int(rank >= len(values) / 2), value=value)
         for item, value, rank in zip(dataset.items, values, ranks, strict=True)
