@@ -47,6 +47,14 @@ def a_palm_that_slides_with_the_finger(screen):
     return [LONG]
 
 
+def a_thumb_that_slips_beside_the_sheet(screen):
+    for place in line(-300 + 50j, -300 + 150j, 3):
+        screen.touch(1, place)
+    screen.finger(LONG)
+    screen.lift(1)
+    return [LONG]
+
+
 def a_thumb_that_creeps(screen):
     strokes = [SHORT + 100 * step for step in range(3)]
     for step, stroke in enumerate(strokes):
@@ -98,6 +106,7 @@ def test_every_stroke_is_ink_and_no_resting_hand_is(page, invite, tmp_path):
         the_flat_of_a_thumb,
         a_resting_thumb,
         a_palm_that_slides_with_the_finger,
+        a_thumb_that_slips_beside_the_sheet,
         a_thumb_that_creeps,
         a_palm_that_outruns_the_finger,
         a_palm_that_lands_before_the_pen,
@@ -119,7 +128,7 @@ def test_every_stroke_is_ink_and_no_resting_hand_is(page, invite, tmp_path):
     (recording,) = stored(tmp_path)
     attempts = [*recording["earlier"], recording]
     assert dict(zip(meant, map(starts, attempts), strict=True)) == meant
-    assert [len(attempt["setAside"]) for attempt in attempts] == [0, 0, 1, 1, 1, 1, 1, 0, 0, 0]
+    assert [len(attempt["setAside"]) for attempt in attempts] == [0, 0, 1, 1, 0, 1, 1, 1, 0, 0, 0]
 
 
 def test_a_clock_keeps_its_score_and_its_timing_through_the_page(page, invite, client):

@@ -136,6 +136,9 @@ async function run() {
   say(unsaved ? phrases.unsaved : phrases.saved);
 }
 
+const words = element("#words");
+const watcher = new ResizeObserver(() => words.classList.toggle("long", words.scrollHeight > words.clientHeight + 1));
+for (const part of [words, element("h1")]) watcher.observe(part);
 addEventListener("pagehide", keep);
 document.addEventListener("visibilitychange", () => {
   if (current) (document.hidden ? seen : returned)(current.recording);

@@ -112,7 +112,7 @@ export class Sheet {
         tiltY: sample.tiltY,
         widthPx: Math.round(Math.max(sample.width, sample.height)),
       };
-      for (const [name, value] of Object.entries(point)) path[name].push(Math.round(value * 1000) / 1000);
+      for (const [name, value] of Object.entries(point)) path[name].push(Math.round(value * 1000) / 1000 || 0);
     }
   }
 
