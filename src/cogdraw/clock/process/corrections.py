@@ -13,6 +13,8 @@ _SMALLEST = 0.06
 #: From a hand's line: further than a shaky hand strays, and the furthest that a zigzag over it goes.
 _CLEAR_OF_A_HAND, _WIDEST_ZIGZAG = 0.015, 0.2
 _HUB = 0.12
+#: No numeral takes more strokes than this, even gone over once.
+_MOST_IN_A_NUMERAL = 8
 
 
 def _cross(one: Points, other: Points) -> Floats:
@@ -88,8 +90,8 @@ def struck_out(shapes: Shapes, loose: Flags, spared: Flags) -> Flags:
 def written_over(shapes: Shapes, own: Indices, numeral: Numeral) -> Indices:
     """Of a numeral's strokes, the first ones, if the later ones cover them without following them."""
     height = numeral.height
-    for count in range(len(own) - 1, 0, -1):
-        slip, rest = own[:count], own[count:]
+    for count in range(min(len(own) - 1, _MOST_IN_A_NUMERAL), 0, -1):
+        slip, rest = own[:count], own[count : count + _MOST_IN_A_NUMERAL]
         under, over = shapes.points[slip].ravel(), shapes.points[rest].ravel()
         boxes = Box.around(under), Box.around(over)
         if (

@@ -34,6 +34,15 @@ function reachPx({ x, y, time, pxPerUnit }, from = -Infinity, to = Infinity) {
   return Math.hypot(right - left, bottom - top) * pxPerUnit;
 }
 
+const measures = new WeakMap();
+
+/** Only a contact that has grown is measured again. */
+function measure(contact) {
+  const count = contact.time.length;
+  if (measures.get(contact)?.count !== count) measures.set(contact, { contact, count, reach: reachPx(contact), width: median(contact.widthPx) });
+  return measures.get(contact);
+}
+
 const inMargin = ({ x, y }) => [x[0], y[0]].some((place) => Math.min(place, SIDE - place) < MARGIN * SIDE);
 
 /** Whether a touch is plainly not ink, whatever other touches do. */
@@ -69,11 +78,9 @@ function isHandOf(one, finger, handPx) {
 /** The contacts that are ink, in their order. */
 export function inkOf(contacts) {
   // The second tap of a double tap on a button lands on the sheet that has just appeared beneath it.
-  const meant = contacts.filter((contact) => !(contact.afterButton && reachPx(contact) < STILL_PX));
+  const meant = contacts.filter((contact) => !(contact.afterButton && measure(contact).reach < STILL_PX));
   const pens = meant.filter((contact) => contact.pointerType === "pen");
-  const measured = meant
-    .filter((contact) => contact.pointerType === "touch")
-    .map((contact) => ({ contact, reach: reachPx(contact), width: median(contact.widthPx) }));
+  const measured = meant.filter((contact) => contact.pointerType === "touch").map(measure);
   // Someone who draws long lines with the flat of a thumb writes small figures with it too.
   const drawing = pens.length > 0 ? [] : measured.filter(({ reach, width }) => reach > Math.max(HAND_PX, 1.5 * width));
   const handPx = Math.max(HAND_PX, drawing.length ? 1.3 * Math.min(...drawing.map(({ width }) => width)) : 0);
