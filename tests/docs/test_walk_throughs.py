@@ -22,6 +22,7 @@ import cogdraw
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [
+    "digital-clock.md",
     "your-raters.md",
     "python.md",
 ]

@@ -2,12 +2,12 @@
 
 import csv
 import io
-import json
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from cogdraw.clock.simulation.handed_in import as_handed_in
 from cogdraw.clock.simulation.recording import record_clock
 from cogdraw.registry import declared
 from tests.drawings import DIGITS
@@ -17,10 +17,10 @@ BYTES = {"Content-Type": "application/octet-stream"}
 
 def add_clock(client, seed, visit, **more):
     drawn = record_clock(np.random.default_rng(seed), DIGITS, frozenset(), mess=0.1).recording
-    lists = {"x": drawn.points.real, "y": drawn.points.imag, "time": drawn.time, "stroke": drawn.stroke}
-    content = {name: values[drawn.down].tolist() for name, values in lists.items()} | {"instructed": 0} | more
     query = {"test": "clock", "participant": "007", "visit": visit, "name": f"{seed}.json"}
-    client.post("/api/drawings", params=query, content=json.dumps(content), headers=BYTES).raise_for_status()
+    client.post(
+        "/api/drawings", params=query, content=as_handed_in(drawn, **more), headers=BYTES
+    ).raise_for_status()
 
 
 @pytest.fixture
