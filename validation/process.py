@@ -91,6 +91,10 @@ def _strokes(pairs: list[tuple[Sitting, ClockResult]], in_detail: bool) -> None:
     proportion("Strokes given to the right part", [right for right, *_ in strokes], "98%")
     for kind in ("face", "numeral", "hand", "correction", "other"):
         proportion(f"  {kind}", [right for right, true, *_ in strokes if _kind(true[0]) == kind])
+    plain = [r for s, r in pairs if "hand struck out" not in s.habits]
+    proportion(
+        "  no hand taken as struck out, where none was", ["struck out" not in r.message for r in plain]
+    )
     if not in_detail:
         return
     for habit in HABITS | FAULTS:

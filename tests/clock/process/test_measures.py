@@ -5,6 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cogdraw.clock.process.corrections import taken_back
+from cogdraw.clock.process.fit import Shapes
+from cogdraw.clock.reading.parts import Hand
 from cogdraw.clock.simulation.recording import HABITS, record_clock
 from cogdraw.clock.tasks import IN_A_FACE
 from cogdraw.output.report import card
@@ -73,6 +76,14 @@ def test_a_hand_that_was_struck_out_is_never_scored_unseen():
         result = SCORER(sitting_with("hand struck out", seed=seed).recording)
         assert result.corrections == 1
         assert result.hands_found == 2 or "struck out" in result.message
+
+
+def test_a_shallow_zigzag_takes_a_hand_back_and_a_tremor_does_not():
+    hand, along = Hand(0j, 0.45 + 0j, True, 1), np.linspace(0.13, 0.42, 9)
+    zigzag = along + 1j * np.array([-8, 2, -5, 5, -2, 6, -1, 5, -4]) / 100
+    shaky = np.linspace(0, 0.45, 60) + 0.012j * np.sin(np.linspace(0, 30, 60))
+    assert taken_back(hand, Shapes.of([shaky, zigzag]), to_spare=True)
+    assert not taken_back(hand, Shapes.of([shaky]), to_spare=True)
 
 
 def test_a_pre_drawn_face_has_no_time_and_no_size():

@@ -41,17 +41,17 @@ def _share_followed(path: Points, others: Points, within: float) -> float:
 
 
 def _across(path: Points, hand: Hand) -> Floats:
-    """Each place along a hand at which a path goes from well on one side of it to well on the other."""
+    """Each place along a hand at which a path swings steeply from one side of it to the other."""
     seen = along_and_aside(path, hand)
     low, high = seen.imag.min(), seen.imag.max()
     # A barb keeps to one side.
     if max(-low, high) > _WIDEST_ZIGZAG or abs(low + high) > 0.7 * (high - low):
         return np.zeros(0)
-    seen = seen - 0.5j * (low + high)
-    clear = seen[np.abs(seen.imag) > _CLEAR_OF_A_HAND]
-    steps = np.diff(clear)
-    steep = np.abs(steps.imag) > 0.6 * np.abs(steps.real)
-    along = (clear[:-1] + steps / 2).real[(np.diff(np.sign(clear.imag)) != 0) & steep]
+    turns = np.flatnonzero(np.diff(np.sign(np.diff(seen.imag)))) + 1
+    corners = seen[[0, *turns, -1]]
+    legs = np.diff(corners)
+    steep = np.abs(legs.imag) > np.maximum(2 * _CLEAR_OF_A_HAND, 0.6 * np.abs(legs.real))
+    along = (corners[:-1] + legs / 2).real[steep]
     return np.asarray(along[(along > _HUB) & (along < hand.length)])
 
 
@@ -90,7 +90,8 @@ def struck_out(shapes: Shapes, loose: Flags, spared: Flags) -> Flags:
 def written_over(shapes: Shapes, own: Indices, numeral: Numeral) -> Indices:
     """Of a numeral's strokes, the first ones, if the later ones cover them without following them."""
     height = numeral.height
-    for count in range(min(len(own) - 1, _MOST_IN_A_NUMERAL), 0, -1):
+    # Or the first 1 of a narrow 11 would be a slip under the second.
+    for count in range(min(len(own) - len(str(numeral.value)), _MOST_IN_A_NUMERAL), 0, -1):
         slip, rest = own[:count], own[count : count + _MOST_IN_A_NUMERAL]
         under, over = shapes.points[slip].ravel(), shapes.points[rest].ravel()
         boxes = Box.around(under), Box.around(over)
