@@ -65,7 +65,8 @@ def instruction_routes(path: Path, tablet_origin: str | None) -> APIRouter:
 
     @router.get("/instructions/blank")
     def blank() -> Blank:
-        texts, asked = [], {}
+        texts: list[Text] = []
+        asked: dict[str, Asked] = {}
         with open_study(path) as study:
             for key, (test, task) in tablet_tasks().items():
                 stated = scorer_of(study, test.name, {}).settings

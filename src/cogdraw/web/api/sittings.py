@@ -45,7 +45,7 @@ class OpenVisit(BaseModel):
 
 def _asked(study: Study, visit: NewVisit) -> dict[str, str]:
     """It is fixed now, so that a change of settings cannot come between the instruction and the score."""
-    offered, asked, items = tablet_tasks(), {}, set()
+    offered, items = tablet_tasks(), set()
     for key in dict.fromkeys(visit.tests):
         if key not in offered:
             raise UsageError(f"{key} is not offered on the tablet. Choose from: {', '.join(offered)}")
@@ -61,6 +61,7 @@ def _asked(study: Study, visit: NewVisit) -> dict[str, str]:
     texts = wording.texts | dict.fromkeys(visit.tests, "") if hidden else wording.texts
     # What the words ask for holds even where they are hidden, since the examiner then says them.
     given = wordings.asked_with(wording, visit.tests, {"time": visit.time} if visit.time else {})
+    asked: dict[str, str] = {}
     for test_name in sorted({name for name, _ in items}):
         stated = scorer_of(study, test_name, given).settings
         asked |= {name: str(stated[name]) for name in settings.asked_names(test_name)}
