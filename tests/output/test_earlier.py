@@ -14,8 +14,8 @@ from cogdraw.output.report import open_report
 from cogdraw.output.tables import details_table, open_table, scores_table
 from cogdraw.registry import declared, scorer_for
 from cogdraw.study.database import open_study
-from cogdraw.study.exports.redcap import export_redcap
-from cogdraw.study.exports.table import export_table
+from cogdraw.study.exports.export import Shape, export
+from cogdraw.study.exports.redcap import Project
 from tests.cohort import cohorts
 
 STORED = Path(__file__).parents[1] / "stored"
@@ -55,9 +55,8 @@ def old(tmp_path):
 
 def _export(folder, name, test=None, redcap=False, overwrite=False):
     with open_study(path := folder / "study.cogdraw") as study:
-        if redcap:
-            return export_redcap(study, path, folder / name, test, "record_id", False, overwrite).rows
-        return export_table(study, path, folder / name, test, overwrite)
+        shape = Shape(test, project=Project() if redcap else None)
+        return export(study, path, shape, folder / name, overwrite=overwrite).rows
 
 
 @every_format

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from cogdraw.cli import cohort, examples, learning, scoring, study
+from cogdraw.cli import cohort, examples, export, learning, scoring, serve, study
 from cogdraw.core.errors import CogdrawError
 from cogdraw.output import terminal
 from cogdraw.output.scratch import clear_abandoned
@@ -19,8 +19,9 @@ for command in (
     learning.evaluate,
     learning.train,
     scoring.explain,
-    study.serve,
-    study.export,
+    serve.serve,
+    export.export,
+    study.settings,
     study.remove,
     cohort.cohort,
     examples.examples,

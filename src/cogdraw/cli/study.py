@@ -1,9 +1,7 @@
-"""`cogdraw serve`, `cogdraw export` and `cogdraw remove`."""
+"""`cogdraw settings` and `cogdraw remove`."""
 
-import threading
-from contextlib import nullcontext, suppress
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from typer import Argument, Option
@@ -15,7 +13,13 @@ from cogdraw.core.scorer import Scoring
 from cogdraw.output.terminal import say
 from cogdraw.registry import PACKET
 
+if TYPE_CHECKING:
+    from cogdraw.study.sql import Study as Opened
+
 Study = Annotated[Path, Argument(metavar="STUDY", help="The study file.")]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
+#: The summary of a change names this many of the final scores that it changed.
+_MOST_NAMED = 20
 
 
 def with_its_settings(study: Path, scoring: Scoring, model: Path | None, given: dict[str, Any]) -> Scoring:
@@ -41,74 +45,106 @@ def with_its_settings(study: Path, scoring: Scoring, model: Path | None, given: 
     return models_beside(packet, [model])
 
 
-def serve(
-    study: Annotated[
-        Path, Argument(metavar="STUDY", help="The study file, which is made if it is new.")
-    ] = Path("study.cogdraw"),
-    port: Annotated[int, Option(min=0, max=65535, help="On this computer. 0 is any free one.")] = 8642,
-    browser: Annotated[bool, Option(help="Open the page.")] = True,
-    tablet: Annotated[
-        str | None,
-        Option(
-            metavar="HOST", help="Also serve the drawing page to tablets, at this computer's name or address."
-        ),
-    ] = None,
-    tablet_port: Annotated[int, Option(min=0, max=65535)] = 8643,
-    certificate: Annotated[Path | None, Option(help="With --tablet: the TLS certificate.")] = None,
-    key: Annotated[Path | None, Option(help="With --tablet: its private key.")] = None,
-    tolerances: options.Tolerances = None,
-) -> None:
-    """Open the page: upload or draw, review, correct, print and export."""
-    from cogdraw.web import server
+def _show(study: "Opened") -> None:
+    from cogdraw.study import rescoring
+    from cogdraw.study import settings as stored
 
-    tablets = None
-    if tablet is not None:
-        if certificate is None or key is None:
-            raise UsageError(
-                "--tablet sends drawings over the network, so it needs TLS. Give --certificate and --key"
-            )
-        tablets = server.Tablets(tablet, tablet_port, certificate, key)
-    with server.serve(study, port, tablets, tolerances) as running:
-        print(running.address, flush=True)
-        say(f"Serving {study} at that address. Press Ctrl+C to stop.")
-        if running.tablet_origin:
-            say(
-                f"Tablets connect to {running.tablet_origin}, by the QR code that the page shows for each visit."
-            )
-        with server.opened_in_browser(running) if browser else nullcontext(), suppress(KeyboardInterrupt):
-            while not threading.Event().wait(1):
-                pass
+    for test, own in stored.of_tests(study).items():
+        usual, always = stored.defaults(test), ("scales", *stored.asked_names(test))
+        print(
+            f"{test}: {'; '.join(f'{n} {one}' for n, one in own.items() if n in always or one != usual[n])}"
+        )
+    if unwanted := stored.unwanted(study):
+        print(f"Not looked for: {', '.join(sorted(unwanted))}")
+    for when, what in reversed(stored.changes(study)):
+        print(f"{when} {what}")
+    if pages := len(rescoring.outdated(study, version_too=True)):
+        say(
+            f"Scores that were made under other settings or by another version: {pages:,}. --rescore renews them."
+        )
 
 
-def export(
-    study: Study,
-    out: Annotated[Path, Option(help="The table to write: .csv, .xlsx or .jsonl.")],
-    test: Annotated[str | None, Option(help="Only this test's drawings.")] = None,
-    redcap: Annotated[
-        bool, Option("--redcap", help="Write a REDCap import file, and an instrument for each test.")
-    ] = False,
-    record_field: Annotated[str, Option(help="REDCap: the project's first field.")] = "record_id",
-    events: Annotated[
-        bool, Option("--events", help="REDCap: visits are the unique names of events.")
-    ] = False,
-    overwrite: options.Overwrite = False,
-) -> None:
-    """Write a study's drawings with their final scores."""
-    from cogdraw.study.database import open_study
-    from cogdraw.study.exports.redcap import export_redcap
-    from cogdraw.study.exports.table import export_table
+def _rescore(study: "Opened", version_too: bool) -> None:
+    from rich.console import Console
+    from rich.progress import track
 
-    with open_study(study, reading=True) as opened:
-        if not redcap:
-            say(f"Wrote {export_table(opened, study, out, test, overwrite):,} rows to {out}")
-            return
-        done = export_redcap(opened, study, out, test, record_field, events, overwrite)
-    say(f"Wrote {done.rows:,} rows to {out}")
-    for instrument in done.instruments:
-        say(f"Wrote {instrument}. Add it once in the Online Designer, and make it a repeating instrument.")
-    if done.left_out:
-        say(f"Left out, having no participant{' or no visit' * events}: {done.left_out:,}")
+    from cogdraw.study import rescoring
+    from cogdraw.study.names import Owner
+
+    done, console = rescoring.Rescored(), Console(stderr=True)
+    pages = rescoring.outdated(study, version_too)
+    for page, test in track(
+        pages, "Scoring", console=console, transient=True, disable=not console.is_terminal
+    ):
+        rescoring.rescore(study, page, test, done)
+    for one in done.changes[:_MOST_NAMED]:
+        before, after = ("none" if points is None else points for points in (one.before, one.after))
+        say(
+            f"Drawing {one.drawing} ({Owner(one.participant, one.visit)}): {one.scale} from {before} to {after}"
+        )
+    say(f"Pages scored again: {done.pages:,}. Final scores that changed: {len(done.changes):,}.")
+    for failure in done.failures:
+        say(f"It keeps its old score: {failure}")
+    if done.failures:
         raise typer.Exit(1)
+
+
+def settings(
+    study: Study,
+    test: Annotated[str | None, Argument(metavar="[TEST]", help="The test whose settings to change.")] = None,
+    time: options.Time = None,
+    scales: options.Scales = None,
+    review_below: options.ReviewBelow = None,
+    method: options.Method = None,
+    tolerances: options.Tolerances = None,
+    only_new: Annotated[
+        bool, Option("--only-new", help="The drawings that the study has keep the time that they were asked.")
+    ] = False,
+    tests: Annotated[
+        str | None, Option(help="The study's tests, with commas between them. No others are looked for.")
+    ] = None,
+    dates: Annotated[
+        Literal["dmy", "mdy"] | None,
+        Option(help="Whether a visit such as 03/04/2024 has the day or the month first."),
+    ] = None,
+    rescore: Annotated[
+        bool, Option("--rescore", help="Score again whatever another version or other settings scored.")
+    ] = False,
+    yes: Yes = False,
+) -> None:
+    """Show a study's settings, or change them and score its drawings again. Ratings stand."""
+    from cogdraw.study import rescoring
+    from cogdraw.study import settings as stored
+    from cogdraw.study.database import open_study
+
+    given = {
+        "time": time,
+        "scales": scales,
+        "review_below": review_below,
+        "method": method,
+        "tolerances": tolerances,
+    }
+    given = {name: one for name, one in given.items() if one is not None}
+    if given and test is None:
+        raise UsageError("name the test whose settings to change, after the study")
+    changes = bool(given or tests or dates)
+    with open_study(study, create=changes, reading=not (changes or rescore)) as opened:
+        if not changes and not rescore:
+            return _show(opened)
+        kept = None if tests is None else tests.replace(",", " ").lower().split()
+        new = {one: stored.of_test(opened, one) for one in kept or ()}
+        if test is not None:
+            new[test] = stored.with_options(opened, test, given)
+        request = rescoring.Request(new, kept is not None, dates, only_new)
+        foreseen = rescoring.apply(opened, request, preview=True)
+        if foreseen.changes and foreseen.outdated and not yes:
+            what = ". ".join(foreseen.changes)
+            typer.confirm(
+                f"{what}. Pages to score again: {foreseen.outdated:,}. Go on?", abort=True, err=True
+            )
+        for sentence in rescoring.apply(opened, request).changes or ["No setting is changed"]:
+            say(f"{sentence}.")
+        return _rescore(opened, version_too=rescore)
 
 
 def remove(
@@ -119,15 +155,23 @@ def remove(
     drawing: Annotated[
         int | None, Option(min=1, max=2**62, help="One drawing, by its number in an export.")
     ] = None,
-    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    readmit: Annotated[
+        str | None,
+        Option(help="Let this withdrawn participant's files be added again. Nothing is brought back."),
+    ] = None,
+    yes: Yes = False,
 ) -> None:
     """Remove a participant or a drawing from a study, with all their scores and ratings."""
     from cogdraw.study import removal
     from cogdraw.study.database import open_study
 
-    if (participant is None) == (drawing is None):
-        raise UsageError("give either --participant or --drawing")
+    if sum(one is not None for one in (participant, drawing, readmit)) != 1:
+        raise UsageError("give either --participant or --drawing, or else --readmit")
     with open_study(study) as opened:
+        if readmit is not None:
+            removal.readmit(opened, readmit)
+            say(f"Participant {readmit} is readmitted. Add their files again.")
+            return
         if not yes:
             what = f"drawing {drawing}" if participant is None else repr(participant)
             typer.confirm(f"Remove {what} for good?", abort=True, err=True)

@@ -68,8 +68,9 @@ def visits_of(study: Study, name: str) -> list[str]:
     return column(study, query, [name])
 
 
-def count_unowned(study: Study) -> int:
-    return int(value(study, f"SELECT count(*) {_UNOWNED}"))
+def count_unowned(study: Study, test: str | None = None, containing: str = "") -> int:
+    query = f"SELECT count(*) {_UNOWNED} AND d.test = coalesce(?, d.test) AND instr(lower(p.file), lower(?))"
+    return int(value(study, query, [test, containing.strip()]))
 
 
 def unowned(study: Study, containing: str, limit: int, offset: int) -> list[Drawing]:

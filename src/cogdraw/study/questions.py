@@ -29,7 +29,7 @@ class Contest:
 _CONTESTED = "FROM page WHERE contested AND EXISTS (SELECT 1 FROM drawing WHERE page = page.id)"
 
 
-def lookalikes(study: Study, limit: int) -> list[Lookalike]:
+def lookalikes(study: Study, limit: int = -1) -> list[Lookalike]:
     rows = study.execute(
         "SELECT w.name, other.name FROM participant w CROSS JOIN participant other ON other.id = w.resembles "
         "WHERE w.resembles IS NOT NULL LIMIT ?",

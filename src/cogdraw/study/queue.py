@@ -6,7 +6,7 @@ from typing import Literal
 from cogdraw.study.drawings import Drawing, numbered
 from cogdraw.study.sql import Study, column, listed, value
 
-#: `all` is every drawing that this rater has not rated, as a second rater needs.
+#: `all` is every drawing that this rater has not rated on all its scales, as a second rater needs.
 #: `empty` is those of `review` in which the machine found nothing.
 Scope = Literal["review", "disputed", "all", "empty"]
 _CONDITIONS: dict[Scope, str] = {
@@ -14,7 +14,7 @@ _CONDITIONS: dict[Scope, str] = {
     "empty": "state = 'review' AND NOT drawn",
     "disputed": "state = 'disputed'",
     "all": "+state IN ('ok', 'review', 'rated', 'disputed') "
-    "AND id NOT IN (SELECT drawing FROM rating WHERE rater_key = :rater AND withdrawn_at IS NULL)",
+    "AND id NOT IN (SELECT drawing FROM rated_whole WHERE rater_key = :rater)",
 }
 
 

@@ -1,7 +1,7 @@
 """Change a study's settings, and score its stored pages again."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
@@ -17,6 +17,7 @@ from cogdraw.study.drawings import Drawing
 from cogdraw.study.items import Item
 from cogdraw.study.settings import Settings
 from cogdraw.study.sql import Study, changing, column, value
+from cogdraw.tables.cells import DateOrder
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,42 @@ def scorer_of_page(study: Study, page: int, test: str) -> Scorer:
         else _wanted(study, test, search.asked, search.settings)
     )
     return settings.scorer_with(test, stated)
+
+
+@dataclass(frozen=True)
+class Request:
+    """A person's change of settings."""
+
+    tests: Mapping[str, Settings]
+    #: Whether those are all the study's tests.
+    no_others: bool = False
+    dates: DateOrder | None = None
+    only_new: bool = False
+
+
+@dataclass(frozen=True)
+class Changed:
+    #: A sentence for each.
+    changes: list[str]
+    #: How many pages are then to be scored again.
+    outdated: int
+
+
+def apply(study: Study, request: Request, preview: bool = False) -> Changed:
+    """With `preview` it only says what would change."""
+    with changing(study):
+        before = len(settings.changes(study))
+        if request.no_others:
+            keep_tests(study, request.tests)
+        for test, new in request.tests.items():
+            change(study, test, new, request.only_new)
+        settings.set_date_order(study, request.dates)
+        changed = Changed(
+            [what for _, what in reversed(settings.changes(study))][before:], len(outdated(study))
+        )
+        if preview:
+            study.rollback()
+    return changed
 
 
 def _in_box(scorer: Scorer, sheet: Sheet, box: tuple[float, ...]) -> Result:

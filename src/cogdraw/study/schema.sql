@@ -176,7 +176,14 @@ CREATE TABLE rating (
     withdrawn_at TEXT
 );
 CREATE INDEX rating_by_drawing ON rating (drawing);
-CREATE INDEX rating_by_rater ON rating (rater_key, withdrawn_at, drawing);
+
+-- Follows from the ratings: who has rated a drawing on every one of its scales.
+CREATE TABLE rated_whole (
+    drawing INTEGER NOT NULL REFERENCES drawing ON DELETE CASCADE,
+    rater_key TEXT NOT NULL,
+    PRIMARY KEY (drawing, rater_key)
+) WITHOUT ROWID;
+CREATE INDEX rated_whole_by_rater ON rated_whole (rater_key);
 
 CREATE TRIGGER scores_stand BEFORE UPDATE ON score BEGIN SELECT RAISE(ABORT, 'a score is never changed'); END;
 CREATE TRIGGER ratings_stand BEFORE UPDATE OF drawing, rater, rated_at, scores, note, blind, settles ON rating

@@ -48,10 +48,22 @@ def mark_rivals(study: Study, pages: Iterable[int]) -> None:
     )
 
 
+def _raters_of_all_its_scales(drawing: Drawing) -> list[str]:
+    rated: dict[str, set[str]] = defaultdict(set)
+    for rating in drawing.standing_ratings:
+        rated[rating.rater.casefold()].update(rating.scores)
+    return [rater for rater, scales in rated.items() if scales >= drawing.suggested.keys()]
+
+
 def _refresh(study: Study, drawings: list[Drawing]) -> None:
     study.executemany(
         "UPDATE drawing SET state = ?, confidence = ?, drawn = ? WHERE id = ?",
         [(_state(one), _confidence(one), one.drawn, one.id) for one in drawings],
+    )
+    study.execute(f"DELETE FROM rated_whole WHERE drawing IN {listed(one.id for one in drawings)}")
+    study.executemany(
+        "INSERT INTO rated_whole VALUES (?, ?)",
+        [(one.id, rater) for one in drawings for rater in _raters_of_all_its_scales(one)],
     )
     for page in {one.page_id for one in drawings}:
         mark_rivals(study, occasion_of(study, page))

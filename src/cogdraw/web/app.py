@@ -11,6 +11,7 @@ from starlette.types import ASGIApp
 from cogdraw.core.errors import CogdrawError, OutputError
 from cogdraw.version import __version__
 from cogdraw.web.api import drawings, instructions, people, replay, review, sittings
+from cogdraw.web.api.exports import export_routes
 from cogdraw.web.api.study import study_routes
 from cogdraw.web.guard import Access, Guard
 from cogdraw.web.tablet import STATIC, tablet_routes
@@ -54,6 +55,7 @@ def page_app(study: Path, access: Access, tablet_origin: str | None) -> ASGIApp:
         instructions.instruction_routes(study, tablet_origin),
         replay.replay_routes(study),
         study_routes(study),
+        export_routes(study),
     ):
         app.include_router(router, prefix="/api")
 

@@ -2,36 +2,19 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
-from typing import Any
 
 from cogdraw.core.errors import UsageError
-from cogdraw.core.page import Page
-from cogdraw.core.result import Result
 from cogdraw.core.scorer import Job, Scorer
-from cogdraw.core.sheet import Sheet
 from cogdraw.drawing.scorer import DrawingScorer
-from cogdraw.page.survey import survey
+from cogdraw.packet.scorer import PacketScorer
 from cogdraw.pen.formats import load as pen
 from cogdraw.registry import TESTS, declared
 from cogdraw.study import settings, uploads
 from cogdraw.study.intake import Taken
 from cogdraw.study.sql import Study
 from cogdraw.study.uploads import Upload
-
-
-@dataclass(frozen=True)
-class _Several:
-    scorers: tuple[DrawingScorer[Any, Any, Any], ...]
-
-    def results(self, sheet: Sheet) -> tuple[Result, ...]:
-        assert isinstance(sheet, Page)
-        page = survey(sheet)
-        return tuple(row for scorer in self.scorers for row in scorer.on_page(page))
-
-    def failed(self, cause: str) -> Result:
-        return self.scorers[0].failed(cause)
 
 
 @lru_cache(64)
@@ -49,20 +32,20 @@ def scorer_of(study: Study, test: str, asked: Mapping[str, str | None]) -> Score
 
 
 def _to_look_for(study: Study, upload: Upload) -> list[str]:
-    tests = list(settings.of_tests(study) or TESTS)
-    if len(tests) == 1:
-        return tests
+    own, unwanted = list(settings.of_tests(study)), settings.unwanted(study)
     if pen.kind_of(upload.content[:4096]):
+        if len(own) == 1:
+            return own
         raise UsageError("a pen recording does not say which test it is. Choose the test, and add it again")
-    return [test for test in tests if declared(test).takes_pictures] or tests[:1]
+    return [test for test in TESTS if declared(test).takes_pictures and test not in unwanted] or own[:1]
 
 
 def take_in(study: Study, upload: Upload, test: str | None, asked: Mapping[str, str | None]) -> list[Taken]:
-    """Score it and store it. With no `test`, each page is searched for all the study's picture tests."""
+    """Score it and store it. With no `test`, each page is searched for every picture test that the study has not left out."""
     tests = [test] if test else _to_look_for(study, upload)
     scorers = [scorer_of(study, one, asked) for one in tests]
     job: Job = scorers[0]
     if len(scorers) > 1:
-        job = _Several(tuple(scorer for scorer in scorers if isinstance(scorer, DrawingScorer)))
+        job = PacketScorer(tuple(scorer for scorer in scorers if isinstance(scorer, DrawingScorer)))
     upload = replace(upload, asked_given=any(asked_of(one, asked) for one in tests))
     return uploads.take_in(study, [scorer.layout for scorer in scorers], upload, uploads.scored(job, upload))

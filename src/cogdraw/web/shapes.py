@@ -118,6 +118,7 @@ class Drawing(BaseModel):
     participant: str | None
     visit: str | None
     added_at: str
+    scored_at: str
     replaced_by: int | None
     question: drawings.Question | None = Field(
         description="what must be answered before it counts for its visit"
@@ -148,6 +149,7 @@ class Drawing(BaseModel):
             "participant",
             "visit",
             "added_at",
+            "scored_at",
             "replaced_by",
             "question",
             "box",

@@ -1,36 +1,25 @@
-"""A study for REDCap: a file for the Data Import Tool, and an instrument to add for each test.
+"""A study for REDCap's Data Import Tool, with each drawing as an instance of its test's repeating instrument."""
 
-Never a data dictionary, since uploading one replaces all of a project's forms.
-"""
-
-import csv
-import io
 import re
-import zipfile
-from contextlib import ExitStack
-from dataclasses import dataclass
-from pathlib import Path
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
 
 from cogdraw.core.errors import UsageError
 from cogdraw.core.result import Cell
 from cogdraw.core.scale import Scale
 from cogdraw.core.test import Test
-from cogdraw.output.atomic import replacing
-from cogdraw.output.earlier import TableKind, check_table, reading_as, refuse_to_destroy, would_be_lost
-from cogdraw.output.tables import write_csv_row
 from cogdraw.registry import declared
+from cogdraw.study.chronology import same_visit
 from cogdraw.study.drawings import Drawing, every_drawing
+from cogdraw.study.exports.dataset import Cells, Dataset, Variable
+from cogdraw.study.exports.instrument import Field, Instrument
 from cogdraw.study.exports.table import chosen_tests
 from cogdraw.study.final import final_scales
 from cogdraw.study.sql import Study
 
-_DICTIONARY = (
-    "Variable / Field Name|Form Name|Section Header|Field Type|Field Label|Choices, Calculations, OR Slider Labels|Field Note|"
-    "Text Validation Type OR Show Slider Number|Text Validation Min|Text Validation Max|Identifier?|"
-    "Branching Logic (Show field only if...)|Required Field?|Custom Alignment|Question Number (surveys only)|"
-    "Matrix Group Name|Matrix Ranking?|Field Annotation"
-)
+FIELD_NAME = re.compile(r"[a-z][a-z0-9_]*")
+EVENT = "redcap_event_name"
+_REPEAT = ("redcap_repeat_instrument", "redcap_repeat_instance")
 #: For each state: its code, its label, and the form's status (0 incomplete, 1 unverified, 2 complete).
 _STATES = {
     "ok": (1, "Scored by the machine", 1),
@@ -44,74 +33,68 @@ _STATES = {
 
 
 @dataclass(frozen=True)
-class Exported:
-    rows: int
-    #: REDCap files a row under a record, so a drawing with no participant (or no event) cannot go.
-    left_out: int
-    instruments: list[Path]
+class Project:
+    """How a site's REDCap project is laid out."""
+
+    record_field: str = "record_id"
+    #: Whether it has an event for each visit, and the unique name of each event that is not called as its visit is.
+    events: bool = False
+    event_names: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not FIELD_NAME.fullmatch(self.record_field):
+            raise UsageError(
+                f"--record-field is the name of the project's first field, like record_id, not {self.record_field!r}"
+            )
+
+    @property
+    def keys(self) -> list[str]:
+        return [self.record_field, EVENT] if self.events else [self.record_field]
+
+    def place(self, participant: str | None, visit: str | None) -> dict[str, Cell] | None:
+        """The cells that say where a row belongs. None if that is not known."""
+        if participant is None or (self.events and visit is None):
+            return None
+        named = (event for name, event in self.event_names.items() if visit and same_visit(name, visit))
+        return dict(zip(self.keys, (participant, next(named, visit)), strict=False))
 
 
-class _Field(NamedTuple):
-    label: str
-    kind: str = "text"
-    choices: str = ""
-    validation: str = ""
+def event_names(pairs: Iterable[str]) -> dict[str, str]:
+    """From texts like `1=baseline_arm_1`."""
+    found = {}
+    for pair in pairs:
+        visit, _, event = map(str.strip, pair.rpartition("="))
+        if not visit or not re.fullmatch(r"[a-z0-9_]+", event):
+            raise UsageError(
+                f"an event is given by its visit and its unique name, like 1=baseline_arm_1, not {pair!r}"
+            )
+        found[visit] = event
+    return found
 
 
 def _name(test: Test, field: str | Scale) -> str:
     return f"{test.redcap_prefix}_{field if isinstance(field, str) else field.redcap_name or field.column}"
 
 
-def _fields(test: Test) -> dict[str, _Field]:
-    states = " | ".join(f"{code}, {label}" for code, label, _ in _STATES.values())
-    fields: dict[str | Scale, _Field] = {
-        "visit": _Field("Visit"),
-        "drawing": _Field("Drawing", validation="integer"),
-        "status": _Field("Status", "radio", states),
+def _instrument(test: Test) -> Instrument:
+    fields: dict[str | Scale, Field] = {
+        "visit": Field("Visit"),
+        "drawing": Field("Drawing", validation="integer"),
+        "status": Field.of_choices("Status", "radio", {code: label for code, label, _ in _STATES.values()}),
     }
+    if test.conditions:
+        fields["condition"] = Field("Condition")
     for scale in final_scales(test):
-        choices = " | ".join(f"{points}, {points}" for points in scale.allowed)
         fields[scale] = (
-            _Field(scale.title, "dropdown", choices)
+            Field.of_choices(scale.title, "dropdown", {points: points for points in scale.allowed})
             if scale.rated
-            else _Field(scale.title, validation="integer")
+            else Field(scale.title, validation="integer")
         )
     fields |= {
-        m.redcap_name or m.column: _Field(m.title, validation="number") for m in test.measures if m.redcap
+        m.redcap_name or m.column: Field(m.title, validation="number") for m in test.measures if m.redcap
     }
-    fields["version"] = _Field("Version")
-    return {_name(test, key): field for key, field in fields.items()}
-
-
-def _instrument(test: Test) -> bytes:
-    table, content, header = io.BytesIO(), io.BytesIO(), _DICTIONARY.split("|")
-    write_csv_row(table, header)
-    for name, field in _fields(test).items():
-        cells = [
-            name,
-            f"cogdraw_{test.name}",
-            "",
-            field.kind,
-            field.label,
-            field.choices,
-            "",
-            field.validation,
-        ]
-        write_csv_row(table, cells + [""] * (len(header) - len(cells)))
-    with zipfile.ZipFile(content, "w") as archive:
-        archive.writestr("instrument.csv", table.getvalue())
-    return content.getvalue()
-
-
-def _check_instrument(path: Path, test: Test) -> None:
-    """Refuse anything at `path` but this test's instrument, with no field that someone else has added."""
-    if not path.exists():
-        return
-    with reading_as(path, "an instrument"), zipfile.ZipFile(path) as archive:
-        parts, table = archive.namelist(), archive.read("instrument.csv").decode("utf-8-sig")
-        fields = {row[0] for row in list(csv.reader(io.StringIO(table)))[1:] if row}
-    if len(parts) > 1 or not fields <= _fields(test).keys():
-        raise would_be_lost(path, "is not an instrument as cogdraw wrote it")
+    fields["version"] = Field("Version")
+    return Instrument(test.name, {_name(test, key): field for key, field in fields.items()})
 
 
 def _cells(drawing: Drawing) -> dict[str, Cell]:
@@ -126,6 +109,7 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
         "visit": drawing.visit,
         "drawing": drawing.id,
         "status": code,
+        "condition": columns.get("condition"),
         "version": f"{columns['version']} {columns['model']}",
     }
     if not drawing.replaced_by and drawing.question is None:
@@ -138,65 +122,24 @@ def _cells(drawing: Drawing) -> dict[str, Cell]:
     }
 
 
-def export_redcap(
-    study: Study,
-    study_path: Path,
-    out: Path,
-    test: str | None,
-    record_field: str,
-    events: bool,
-    overwrite: bool = False,
-) -> Exported:
-    """With `events`, each visit is the unique name of an event in a longitudinal project."""
-    if out.suffix.lower() != ".csv":
-        raise UsageError(f"REDCap imports CSV, so --out must end in .csv, and {out} does not")
-    if not re.fullmatch(r"[a-z][a-z0-9_]*", record_field):
-        raise UsageError(
-            f"--record-field is the name of the project's first field, like record_id, not {record_field!r}"
-        )
+def repeating(
+    study: Study, test: str | None, project: Project, left_out: list[str]
+) -> tuple[Dataset, list[Instrument]]:
+    """As the rows are read, each drawing that has no place in the project is added to `left_out`."""
     tests = chosen_tests(study, test)
-    instruments = [out.with_name(f"{out.stem}-{one}-instrument.zip") for one in tests]
-    keys = [
-        record_field,
-        *["redcap_event_name"] * events,
-        "redcap_repeat_instrument",
-        "redcap_repeat_instance",
-    ]
-    columns = [name for one in tests for name in (*_fields(declared(one)), f"cogdraw_{one}_complete")]
-    rows = left_out = 0
-    for path in (out, *instruments):
-        refuse_to_destroy(path, [study_path])
-    if not overwrite:
-        name = f"a REDCap import of {' and '.join(tests)} drawings"
-        check_table(out, TableKind(name, keys + columns, keys[-2:], ("record_id", "redcap_event_name")))
-        for one, path in zip(tests, instruments, strict=True):
-            _check_instrument(path, declared(one))
-    with ExitStack() as files:
-        table = files.enter_context(replacing(out))
-        write_csv_row(table, keys + columns)
+    instruments = [_instrument(declared(one)) for one in tests]
+
+    def rows() -> Iterator[Cells]:
         for drawing in every_drawing(study, test):
-            if (
-                drawing.participant is None
-                or drawing.question == "participant"
-                or (events and drawing.visit is None)
-            ):
-                left_out += 1
-                continue
-            cells, rows = _cells(drawing), rows + 1
-            write_csv_row(
-                table,
-                [
-                    drawing.participant,
-                    *[drawing.visit] * events,
-                    f"cogdraw_{drawing.test}",
-                    drawing.instance,
-                    *map(cells.get, columns),
-                ],
-            )
-        if not rows:
-            raise UsageError(
-                "no drawing has a participant, and REDCap needs one. Score them again with --pattern or --participants"
-            )
-        for one, path in zip(tests, instruments, strict=True):
-            files.enter_context(replacing(path)).write(_instrument(declared(one)))
-    return Exported(rows, left_out, instruments)
+            place = project.place(drawing.participant, drawing.visit)
+            if place is not None and drawing.question != "participant":
+                repeat = zip(_REPEAT, (f"cogdraw_{drawing.test}", drawing.instance), strict=True)
+                yield place | dict(repeat) | _cells(drawing)
+            else:
+                left_out.append(drawing.file)
+
+    labels = {name: field.label for one in instruments for name, field in one.fields.items()}
+    columns = [*project.keys, *_REPEAT, *(name for one in instruments for name in one.columns)]
+    variables = [Variable(one, labels.get(one, one)) for one in columns]
+    name = f"a REDCap import of {' and '.join(tests)} drawings"
+    return Dataset(name, variables, rows, _REPEAT, ("record_id", EVENT)), instruments

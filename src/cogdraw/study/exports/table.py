@@ -1,27 +1,64 @@
-"""A study as a table: the usual columns, with the final scores and where they came from."""
+"""A study with a row for each drawing: the usual columns, with the final scores and where they came from."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
+from dataclasses import fields
+from typing import get_args
 
 from cogdraw.core.errors import UsageError
-from cogdraw.core.result import MODEL_COLUMNS, Cell
-from cogdraw.output.earlier import TableKind
-from cogdraw.output.tables import open_table
+from cogdraw.core.result import Cell
+from cogdraw.core.test import Test
 from cogdraw.registry import declared
 from cogdraw.study.drawings import QUESTIONS, Drawing, every_drawing, tests_in
+from cogdraw.study.exports.dataset import Dataset, Kind, Variable
 from cogdraw.study.final import final_scales, standing
 from cogdraw.study.sql import Study
 
 _OWN = ("drawing", "test", "participant", "visit", "final_score", "final_source")
-
-
-@dataclass(frozen=True)
-class _Row:
-    cells: dict[str, Cell]
-
-    def row(self, columns: Sequence[str] = ()) -> dict[str, Cell]:
-        return {name: self.cells.get(name) for name in columns}
+_FIRST = (
+    Variable("file", "File"),
+    Variable("page", "Page of the file", "integer"),
+    Variable("drawing", "Drawing's number in the study", "integer"),
+    Variable("test", "Test"),
+    Variable("participant", "Participant"),
+    Variable("visit", "Visit"),
+    Variable("final_score", "Final score on the test's main scale", "integer"),
+    Variable.of_source("final_source", "Final score"),
+    Variable(
+        "status",
+        "Machine's status",
+        meanings={
+            "ok": "Scored",
+            "review": "A person should check it",
+            "absent": "The page does not hold this test",
+            "error": "The file could not be read",
+        },
+    ),
+    Variable("message", "Machine's doubts and reasons"),
+    Variable("doubtful", "Scales that the machine doubted"),
+    Variable("confidence", "Probability that all the machine's scores are right", "number"),
+    Variable("version", "Version of cogdraw"),
+    Variable("model", "Method and weights that scored it"),
+)
+_OF_A_MODEL = (
+    Variable("prediction", "Trained model's prediction"),
+    Variable("probability", "Probability of that prediction", "number"),
+)
+_LAST = (
+    Variable("raters", "Raters"),
+    Variable("rated_at", "Time of the last rating"),
+    Variable("notes", "Raters' notes"),
+    Variable("scored_at", "Time of the machine's score"),
+    Variable("replaced_by", "Drawing that counts in its place", "integer"),
+    Variable("question", "Open question that keeps it from counting"),
+)
+_UNITS = {
+    "_radii_per_s": "radii/s",
+    "_mm_per_s": "mm/s",
+    "_pct": "%",
+    "_deg": "degrees",
+    "_mm": "mm",
+    "_s": "s",
+}
 
 
 def cells_of(drawing: Drawing) -> dict[str, Cell]:
@@ -58,37 +95,42 @@ def chosen_tests(study: Study, test: str | None) -> list[str]:
     return tests if test is None else [test]
 
 
-def export_table(study: Study, study_path: Path, out: Path, test: str | None, overwrite: bool = False) -> int:
-    """Returns the number of rows. A study of several tests gives the columns of them all."""
-    tests = chosen_tests(study, test)
-    usual = [name for one in tests for name in declared(one).result_type.columns()]
-    final = [
-        f"final_{scale.column}{part}"
-        for one in tests
-        for scale in final_scales(declared(one))
-        for part in ("", "_source")
-    ]
-    columns = list(
-        dict.fromkeys(
-            [
-                *usual[:2],
-                *_OWN,
-                *usual,
-                *MODEL_COLUMNS,
-                *final,
-                "raters",
-                "rated_at",
-                "notes",
-                "scored_at",
-                "replaced_by",
-                "question",
-            ]
-        )
+def measure(test: Test, column: str) -> Variable:
+    """One that has no title of its own is labelled from its name."""
+    declared_type = next(one.type for one in fields(test.result_type) if one.name == column)
+    types = set(get_args(declared_type) or [declared_type]) - {type(None)}
+    kind: Kind = "integer" if types == {int} else "number" if types <= {int, float} else "text"
+    ending = next((ending for ending in _UNITS if column.endswith(ending)), "")
+    words = column.removesuffix(ending).replace("_", " ").capitalize()
+    titles = {one.column: one.title for one in test.measures}
+    return Variable(column, titles.get(column, f"{words}, {_UNITS[ending]}" if ending else words), kind)
+
+
+def _machines(test: Test) -> Iterator[Variable]:
+    for column in test.result_type.columns():
+        if scale := test.judged.get(column):
+            yield Variable.of_score(column, f"{scale.title}, by the machine", scale)
+        else:
+            yield measure(test, column)
+
+
+def _finals(test: Test) -> Iterator[Variable]:
+    for scale in final_scales(test):
+        yield Variable.of_score(f"final_{scale.column}", f"{scale.title}, final", scale)
+        yield Variable.of_source(f"final_{scale.column}_source", f"{scale.title}, final")
+
+
+def by_drawing(study: Study, test: str | None = None) -> Dataset:
+    """A study of several tests gives the columns of them all."""
+    names = chosen_tests(study, test)
+    machines = [variable for name in names for variable in _machines(declared(name))]
+    finals = [variable for name in names for variable in _finals(declared(name))]
+    variables: dict[str, Variable] = {}
+    for variable in (*_FIRST, *machines, *_OF_A_MODEL, *finals, *_LAST):
+        variables.setdefault(variable.name, variable)
+    return Dataset(
+        f"an export of {' and '.join(names)} drawings",
+        list(variables.values()),
+        lambda: map(cells_of, every_drawing(study, test)),
+        _OWN,
     )
-    optional = [name for one in tests for name in declared(one).result_type.columns()]
-    kind = TableKind(f"an export of {' and '.join(tests)} drawings", columns, _OWN, optional)
-    count = 0
-    with open_table(out, kind, [study_path], overwrite) as add:
-        for count, drawing in enumerate(every_drawing(study, test), 1):  # noqa: B007
-            add(_Row(cells_of(drawing)))
-    return count

@@ -30,7 +30,7 @@ class Participant(BaseModel):
 
 class Count(BaseModel):
     participants: int
-    unowned: int = Field(description="drawings with no participant")
+    unowned: int = Field(description="drawings with no participant, whose file's name has that text")
 
 
 class Known(BaseModel):
@@ -101,7 +101,10 @@ def people_routes(path: Path) -> APIRouter:
     @router.get("/participants/count")
     def count(containing: str = "") -> Count:
         with open_study(path) as study:
-            return Count(participants=people.count(study, containing), unowned=people.count_unowned(study))
+            return Count(
+                participants=people.count(study, containing),
+                unowned=people.count_unowned(study, None, containing),
+            )
 
     @router.get("/participants/known")
     def known(name: str) -> Known:

@@ -66,6 +66,10 @@ class Answer(BaseModel):
     same: bool = Field(description="whether they are the participant whom their identifier resembles")
 
 
+def _in_dispute(found: drawings.Drawing) -> list[str]:
+    return [name for name, score in found.finals.items() if score.source == "disputed" and score.scale.rated]
+
+
 def review_routes(path: Path) -> APIRouter:
     router = APIRouter(tags=["review"])
 
@@ -85,12 +89,15 @@ def review_routes(path: Path) -> APIRouter:
         """The next drawing that waits: for review, for a settlement, or (`all`) for this rater."""
         with open_study(path) as study:
             for found in queue.waiting(study, scope, rater, test, skip):
-                told = scope == "disputed" or not blind
-                disputed = [
-                    name for name, score in found.finals.items() if told and score.source == "disputed"
-                ]
+                disputed = _in_dispute(found) if scope == "disputed" or not blind else []
                 return Waiting(**dict(shapes.Drawing.of(study, found, blind)), disputed=disputed)
         return None
+
+    @router.get("/drawings/{number}/disputed")
+    def disputed(number: Number) -> list[str]:
+        """The scales that are to be settled, which even someone who settles blind must know."""
+        with open_study(path) as study:
+            return _in_dispute(drawings.existing(study, number))
 
     @router.get("/queue/empty")
     def empty(limit: Annotated[int, Query(ge=1, le=200)] = 24, blind: bool = False) -> list[shapes.Drawing]:

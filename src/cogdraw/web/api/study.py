@@ -1,20 +1,17 @@
-"""The study as a whole: its tests, its settings and its exports."""
+"""The study as a whole: its tests and its settings."""
 
 from pathlib import Path
-from typing import Literal
 
-from fastapi import APIRouter, Response
+from fastapi import APIRouter
 from pydantic import BaseModel, Field
 
 from cogdraw.core import test
-from cogdraw.output.scratch import scratch_folder
 from cogdraw.registry import TESTS, declared
 from cogdraw.study import drawings, questions, rescoring, settings
 from cogdraw.study.database import open_study
-from cogdraw.study.exports.table import export_table
-from cogdraw.study.sql import changing
 from cogdraw.tables.cells import DateOrder
 from cogdraw.version import __version__
+from cogdraw.web.guard import MAX_UPLOAD_BYTES
 
 Setting = str | float | bool
 #: Scored again in one request, which then takes a second or two.
@@ -68,10 +65,13 @@ class Overview(BaseModel):
     name: str
     identity: str
     version: str
-    counts: dict[str, int] = Field(description="of drawings, by state")
+    examples: bool = Field(description="whether it is the study of examples, which is not kept")
+    max_upload_bytes: int = MAX_UPLOAD_BYTES
+    counts: dict[str, int] = Field(description="of drawings, by state. Empty in blind mode")
     questions: int
     tests: dict[str, Test] = Field(description="all that cogdraw has")
     settings: dict[str, dict[str, Setting]] = Field(description="of each of the study's tests")
+    unwanted: list[str] = Field(description="the tests that it was told to leave out")
     dates: DateOrder | None = Field(
         description="whether the study was told that the day or the month comes first"
     )
@@ -85,11 +85,6 @@ class NewSettings(BaseModel):
     only_new: bool = Field(
         False, description="drawings that the study has keep what they were asked, such as the time"
     )
-
-
-class Changed(BaseModel):
-    changes: list[str]
-    outdated: int = Field(description="pages that are then to be scored again")
 
 
 class Rescored(BaseModel):
@@ -108,16 +103,18 @@ def study_routes(path: Path) -> APIRouter:
     tests = {name: Test.of(declared(name)) for name in TESTS}
 
     @router.get("/study")
-    def overview() -> Overview:
+    def overview(blind: bool = False) -> Overview:
         with open_study(path) as study:
             return Overview(
                 name=path.name,
                 identity=settings.get(study, "identity"),
                 version=__version__,
-                counts=drawings.counts(study),
+                examples=settings.get(study, "examples", False),
+                counts={} if blind else drawings.counts(study),
                 questions=sum(questions.counts(study).values()),
                 tests=tests,
                 settings=settings.of_tests(study),
+                unwanted=sorted(settings.unwanted(study)),
                 dates=settings.get(study, "dates"),
             )
 
@@ -127,21 +124,14 @@ def study_routes(path: Path) -> APIRouter:
             return Record(changes=settings.changes(study), outdated=len(rescoring.outdated(study)))
 
     @router.put("/settings")
-    def change(new: NewSettings, preview: bool = False) -> Changed:
+    def change(new: NewSettings, preview: bool = False) -> rescoring.Changed:
         """With `preview` it only says what would change."""
-        with open_study(path) as study, changing(study):
-            before = len(settings.changes(study))
-            rescoring.keep_tests(study, new.tests)
-            for name, changed in new.tests.items():
-                rescoring.change(
-                    study, name, settings.checked(name, settings.of_test(study, name) | changed), new.only_new
-                )
-            settings.set_date_order(study, new.dates)
-            made = [what for _, what in reversed(settings.changes(study))][before:]
-            outcome = Changed(changes=made, outdated=len(rescoring.outdated(study)))
-            if preview:
-                study.rollback()
-        return outcome
+        with open_study(path) as study:
+            full = {
+                name: settings.checked(name, settings.of_test(study, name) | changed)
+                for name, changed in new.tests.items()
+            }
+            return rescoring.apply(study, rescoring.Request(full, True, new.dates, new.only_new), preview)
 
     @router.post("/settings/rescoring")
     def rescore(skip: int = 0) -> Rescored:
@@ -151,13 +141,5 @@ def study_routes(path: Path) -> APIRouter:
             for page, name in pages[:_PAGES_AT_A_TIME]:
                 rescoring.rescore(study, page, name, done)
         return Rescored(changes=done.changes, failures=done.failures, left=len(pages[_PAGES_AT_A_TIME:]))
-
-    @router.get("/export.{suffix}", response_class=Response)
-    def export(suffix: Literal["csv", "xlsx", "jsonl"], test: str | None = None) -> Response:
-        with open_study(path) as study, scratch_folder() as folder:
-            out = Path(folder, f"scores.{suffix}")
-            export_table(study, path, out, test)
-            disposition = {"Content-Disposition": f'attachment; filename="{out.name}"'}
-            return Response(out.read_bytes(), headers=disposition, media_type="application/octet-stream")
 
     return router
