@@ -232,8 +232,11 @@ def tests_in(study: Study) -> list[str]:
 
 
 def items_in(study: Study) -> list[Item]:
-    """Those of which the study has a drawing, or a page that may be one."""
-    rows = study.execute("SELECT DISTINCT test, condition FROM drawing")
+    """Those of which the study has a drawing, or a page that may be one. A page that was dismissed is neither."""
+    rows = study.execute(
+        "SELECT * FROM (SELECT DISTINCT test, condition FROM drawing) item WHERE EXISTS (SELECT 1 FROM drawing d "
+        "WHERE d.test = item.test AND d.condition = item.condition AND (drawn OR +state IN ('review', 'error')))"
+    )
     return sorted((Item(*row) for row in rows), key=lambda item: item.place)
 
 

@@ -37,13 +37,15 @@ class Occasion:
     drawings: tuple[Drawing, ...]
 
     def of(self, item: Item) -> list[Drawing]:
-        """Those that are drawings come before covers and blank pages. Of repeated trials, the first comes first."""
+        """Drawings come before covers and blank pages, and of repeated trials the first comes first.
+
+        A page that was dismissed is given only if the visit has nothing else for the item.
+        """
         current = [
             one for one in self.drawings if one.item == item and one.state not in ("replaced", "absent")
         ]
-        return sorted(
-            current, key=lambda one: (not one.drawn, not one.drawn and one.state != "review", one.id)
-        )
+        current.sort(key=lambda one: (not one.drawn, not one.drawn and one.state != "review", one.id))
+        return [one for one in current if one.drawn or one.state != "rated" or one is current[0]]
 
     def counting(self, item: Item) -> Drawing | Lack:
         first = next(iter(self.of(item)), None)

@@ -1,34 +1,54 @@
-// What the views share: building elements, calling the API, and showing a drawing.
+// What the views share: building elements, calling the API, and asking a question.
+
+const present = (children) => children.flat(Infinity).filter((child) => child || child === 0);
 
 /** An element. Children that are strings become text, never markup. */
 export function h(tag, properties = {}, ...children) {
   const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children.flat(2).filter((child) => child || child === 0));
+  element.append(...present(children));
   return element;
 }
 
+export const fill = (element, ...children) => element.replaceChildren(...present(children));
+
 export function complain(text) {
   const problem = document.querySelector("#problem");
-  problem.textContent = text;
+  fill(problem, h("span", {}, text), h("button", { onclick: () => complain("") }, "Close"));
   problem.hidden = !text;
 }
 
+/** It is kept for the whole browser, so that no other tab shows what this one hides. */
+export const BLIND = "cogdraw-blind";
+export const isBlind = () => BLIND in localStorage;
+
+/** A refusal has the `status` that the server gave. An error without one got no answer. */
+async function request(method, path, query, body) {
+  const pairs = Object.entries({ ...query, blind: isBlind() || "" }).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
+  const isFile = body instanceof Blob || body instanceof ArrayBuffer;
+  const response = await fetch(`/api/${path}?${new URLSearchParams(pairs.filter(([, value]) => (value ?? "") !== ""))}`, {
+    method,
+    body: isFile || body === undefined ? body : JSON.stringify(body),
+    headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
+  }).catch(() => Promise.reject(new Error("cogdraw is not answering. Is it still running?")));
+  if (response.ok) return response;
+  const { detail } = await response.json().catch(() => ({ detail: `cogdraw met an error (${response.status}). Its terminal says more` }));
+  const why = Array.isArray(detail) ? detail.map((item) => `${item.loc.at(-1)}: ${item.msg}`).join("; ") : detail;
+  throw Object.assign(new Error(sentence(why)), { status: response.status });
+}
+
 export async function api(method, path, query = {}, body = undefined) {
-  const pairs = Object.entries(query).flatMap(([name, value]) => [value].flat().map((one) => [name, one]));
-  const isFile = body instanceof Blob;
-  let response;
-  try {
-    response = await fetch(`/api/${path}?${new URLSearchParams(pairs.filter(([, value]) => value !== ""))}`, {
-      method,
-      body: isFile || body === undefined ? body : JSON.stringify(body),
-      headers: { "Content-Type": isFile ? "application/octet-stream" : "application/json" },
-    });
-  } catch {
-    throw new Error("cogdraw is not answering, so nothing was saved. Is it still running?");
-  }
-  if (response.ok) return response.status === 204 ? null : response.json();
-  const { detail } = await response.json().catch(() => ({ detail: response.statusText }));
-  throw new Error(Array.isArray(detail) ? detail.map((item) => `${item.loc.at(-1)}: ${item.msg}`).join("; ") : detail);
+  const response = await request(method, path, query, body);
+  return response.status === 204 ? null : response.json();
+}
+
+/** Gives a sentence for each kind of thing that the file leaves out. */
+export async function download(method, path, query = {}, body = undefined) {
+  const response = await request(method, path, query, body);
+  const name = response.headers.get("Content-Disposition").match(/filename\*?=(?:utf-8''|")([^"]+)/)[1];
+  const href = URL.createObjectURL(await response.blob());
+  h("a", { href, download: decodeURIComponent(name) }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  return JSON.parse(response.headers.get("Cogdraw-Left-Out"));
 }
 
 export const study = { tests: {}, counts: {} };
@@ -37,47 +57,66 @@ export const countWaiting = () => (study.counts.review ?? 0) + (study.counts.dis
 
 export async function refreshStudy() {
   Object.assign(study, await api("GET", "study"));
-  const waiting = countWaiting();
-  Object.assign(document.querySelector("#waiting"), { textContent: waiting.toLocaleString(), hidden: !waiting });
+  dispatchEvent(new Event("studychange"));
 }
 
-/** The title of a test, a scale or a measure. */
-export const named = (key) => study.tests[key]?.title ?? Object.values(study.tests).find((test) => key in test.titles).titles[key];
+/** What this tab remembers of this study, through Back and a reload. */
+export const recall = (name, otherwise = null) => JSON.parse(sessionStorage.getItem(`${study.identity}:${name}`)) ?? otherwise;
+export const remember = (name, value) => sessionStorage.setItem(`${study.identity}:${name}`, JSON.stringify(value));
 
-const STATES = { ok: "scored", review: "to review", rated: "rated", disputed: "raters disagree", error: "unreadable" };
-export const badge = (state) => state && h("span", { className: `badge ${state}` }, STATES[state]);
+export const sentence = (text) => text.replace(/^(?!cogdraw)[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()).replace(/([^.?])$/, "$1.");
+export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString()} ${count === 1 ? one : many}`;
+export const moment = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+/** Text that a user gave, whose direction must not disturb the words around it. */
+export const given = (text) => h("bdi", {}, text);
 
+export const field = (label, input, hint) => h("label", {}, h("span", {}, label), input, hint && h("small", {}, hint));
+export const textInput = (name, value = "", properties = {}) => h("input", { name, value, maxLength: 100, autocomplete: "off", size: 12, ...properties });
+export const checkbox = (name, checked, properties = {}) => h("input", { type: "checkbox", name, checked, ...properties });
+export const tick = (input, ...text) => h("label", { className: "tick" }, input, h("span", {}, text));
+export const button = (text, onclick, className = "") => h("button", { type: "button", onclick, className }, text);
+export const link = (text, href, className = "") => h("a", { href, className }, text);
 export const row = (name, ...cells) => h("tr", {}, h("th", { scope: "row" }, name), cells.map((cell) => h("td", {}, cell)));
+export const heads = (...names) => h("thead", {}, h("tr", {}, names.map((name) => h("th", { scope: "col" }, name))));
+export const titled = (title, ...actions) => h("div", { className: "titled" }, h("h1", {}, title), h("div", { className: "controls" }, actions));
+export const empty = (title, ...more) => h("section", { className: "empty" }, h("h2", {}, title), more);
 
-export function measures({ test, machine }) {
-  const known = study.tests[test].measures.filter((key) => (machine.columns[key] ?? null) !== null);
-  return known.map((key) => row(named(key), String(machine.columns[key]), ""));
+export function choice(options, { value, ...properties } = {}) {
+  return h("select", properties, Object.entries(options).map(([one, text]) => h("option", { value: one, selected: one === value }, text)));
 }
 
-export function picture(drawing, kind = drawing.pictures[0]) {
-  if (!kind) return h("p", { className: "nothing" }, "No picture");
-  return h("img", { src: `/api/drawings/${drawing.id}/pictures/${kind}`, alt: `The ${drawing.test} drawing (${kind})` });
+/** A card that is one of several to choose from. */
+export const option = (name, value, checked, title, text, ...more) =>
+  h("label", { className: "option" }, h("input", { type: "radio", name, value, checked }), h("span", {}, h("b", {}, title), h("small", {}, text)), more);
+
+/**
+ * A dialog with a button for each of `answers`, which are pairs of a text and an action. It gives what the action
+ * gave, or null if it was cancelled. An action that fails leaves it open, with the reason.
+ */
+export function ask(title, content, answers, className = "") {
+  const why = h("p", { className: "refusal", role: "alert", hidden: true });
+  return new Promise((resolve) => {
+    async function onsubmit(event) {
+      event.preventDefault();
+      form.inert = true;
+      try {
+        resolve((await answers[event.submitter.value][1]()) ?? true);
+        dialog.close();
+      } catch (error) {
+        Object.assign(why, { textContent: error.message, hidden: false });
+      } finally {
+        form.inert = false;
+      }
+    }
+    const buttons = answers.map(([text], value) => h("button", { value, className: value ? "" : "main" }, text));
+    const form = h("form", { onsubmit }, h("h2", {}, title), content, why, h("p", { className: "controls" }, buttons, button("Cancel", () => dialog.close())));
+    const dialog = document.body.appendChild(h("dialog", { className, onclose: () => (dialog.remove(), resolve(null)) }, form));
+    dialog.showModal();
+  });
 }
 
-export function heading(drawing) {
-  const whose = [drawing.participant, drawing.visit].filter(Boolean).join(", visit ");
-  const file = `${drawing.file}${drawing.page > 1 ? `, page ${drawing.page}` : ""}`;
-  return h("h2", {}, badge(drawing.state), " ", h("bdi", {}, whose || named(drawing.test)), h("small", {}, h("bdi", {}, file)));
+/** Go to a view, and build it afresh even if it is the one that is shown. */
+export function go(hash = location.hash) {
+  if (hash === location.hash) dispatchEvent(new Event("hashchange"));
+  else location.hash = hash;
 }
-
-export function reasons(drawing) {
-  const { doubts, scores, columns } = drawing.machine;
-  const points = (score) => (score.points === null ? "–" : `${score.points}/${score.out_of}`);
-  return [
-    doubts.length > 0 && h("ul", { className: "doubts" }, doubts.map((doubt) => h("li", {}, doubt))),
-    drawing.state === "error" && h("p", {}, columns.message),
-    h("table", {}, scores.map((score) => row(score.scale, h("b", {}, points(score)), score.reasons.join("; "))), measures(drawing)),
-  ];
-}
-
-export const legend = (test) =>
-  h("ul", { className: "legend" }, Object.entries(study.tests[test].legend).map(([role, meaning]) => h("li", { className: role }, meaning)));
-
-export const field = (label, input) => h("label", {}, label, input);
-export const choice = (options, properties = {}) =>
-  h("select", properties, Object.entries(options).map(([value, text]) => h("option", { value }, text)));
