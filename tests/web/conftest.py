@@ -4,6 +4,7 @@ import httpx
 import pytest
 
 from cogdraw.web.server import serve
+from tests.web.staff import Staff
 
 
 @pytest.fixture
@@ -54,3 +55,8 @@ def invite(client, running):
         return running.origin + made.json()["here"]
 
     return invite
+
+
+@pytest.fixture
+def staff(page, client):
+    return Staff(page, client)

@@ -57,16 +57,15 @@ def _of_drawing(drawing: Drawing) -> str:
         ", ".join(map(_points, scores)) if drawing.drawn or drawing.state != "rated" else "nothing to score"
     )
     reasons = "; ".join(dict.fromkeys(reason for score in scores for reason in reasons_for(drawing, score)))
-    raters, by_machine = (
-        raters_of(drawing, list(drawing.finals)),
-        any(s.source == "machine" for s in drawing.finals.values()),
-    )
-    who = ""
+    return f"{drawing.item.title}{asked}: {said}{f' ({reasons})' if reasons else ''}."
+
+
+def _who(drawing: Drawing) -> str | None:
+    raters = " and ".join(raters_of(drawing, list(drawing.finals)))
+    by_machine = any(score.source == "machine" for score in drawing.finals.values())
     if raters:
-        who = f" Rated by {' and '.join(raters)}{', and in part by the machine' if by_machine else ''}."
-    elif by_machine:
-        who = " Machine score, not checked by a person."
-    return f"{drawing.item.title}{asked}: {said}{f' ({reasons})' if reasons else ''}.{who}"
+        return f"Rated by {raters}{', and in part by the machine' if by_machine else ''}"
+    return "Scored by the machine, and not checked by a person" if by_machine else None
 
 
 def chart_note(occasion: Occasion, items: Sequence[Item]) -> str:
@@ -75,12 +74,16 @@ def chart_note(occasion: Occasion, items: Sequence[Item]) -> str:
     lines += [
         f"{_points(s)}." for s in occasion.totals().values() if isinstance(s, Score) and s.points is not None
     ]
+    titles_by_who: dict[str, list[str]] = {}
     for item in items:
         found = occasion.counting(item)
         if isinstance(found, Drawing):
             lines.append(_of_drawing(found))
+            if who := _who(found):
+                titles_by_who.setdefault(who, []).append(item.title.lower())
         elif found == "question":
             lines.append(f"{item.title}: not scored, since a question about the drawing is open.")
+    lines += [f"{who}: {', '.join(titles)}." for who, titles in titles_by_who.items()]
     return "\n".join(
         [*lines, f"Scored with cogdraw {__version__}, which is a scoring aid and gives no diagnosis."]
     )

@@ -9,6 +9,7 @@ import webbrowser
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import uvicorn
@@ -23,7 +24,6 @@ from cogdraw.study.database import open_study
 from cogdraw.study.sql import changing
 from cogdraw.web.app import page_app, tablet_app
 from cogdraw.web.guard import Access
-from cogdraw.web.scorers import scorer_of
 
 
 @dataclass(frozen=True)
@@ -47,6 +47,12 @@ class Running:
         return f"{self.origin}/?token={self.token}"
 
 
+@cache
+def _warm_up(test: str) -> None:
+    """So that the first upload is as quick as the rest."""
+    registry.scorer_for(test).results(load.read_page(min(registry.declared(test).examples.iterdir()), 1))
+
+
 def _prepare(path: Path, tolerances: Path | None) -> None:
     """A file of tolerances need not name every test, and may not change those of a test that has pages."""
     named = registry.tests_named_in(tolerances)
@@ -57,9 +63,9 @@ def _prepare(path: Path, tolerances: Path | None) -> None:
             settings.options_for(study, test, {"tolerances": tolerances})
             with changing(study):
                 settings.store(study, test, settings.with_options(study, test, {"tolerances": tolerances}))
-        scorers = [scorer_of(study, test, {}) for test in settings.of_tests(study) or registry.TESTS]
-    for scorer in scorers:  # So that the first upload is as quick as the rest.
-        scorer.results(load.read_page(min(scorer.test.examples.iterdir()), 1))
+        unwanted = settings.unwanted(study)
+    for test in registry.TESTS.keys() - unwanted:
+        _warm_up(test)
 
 
 def _listening(host: str, port: int) -> socket.socket:

@@ -140,7 +140,9 @@ def people_routes(path: Path) -> APIRouter:
         with open_study(path) as study:
             name = owners.known_name(study, name) or name
             theirs = drawings.of_participant(study, name)
-            items = sorted({*drawings.items_in(study), *(one.item for one in theirs)}, key=lambda item: item.place)
+            items = sorted(
+                {*drawings.items_in(study), *(one.item for one in theirs)}, key=lambda item: item.place
+            )
             found = history.history_of(theirs, chronology.order_in(study))
             visits = [Visit.of(study, one, items, blind) for one in found.occasions[-_MOST_VISITS:]]
         titles = {item.name: item.title for item in items}

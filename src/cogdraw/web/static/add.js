@@ -59,7 +59,10 @@ function form(signal) {
     complain(files.length ? "" : "There are no files in that.");
     const whose = files.length && (owner.participant.disabled ? { pattern: pattern.value.trim(), visit: owner.visit.value } : await owner.confirmed());
     update();
-    if (whose) await batch.add(files, { ...whose, test: test.value, ...stated() }).then(owner.look).then(update);
+    if (!whose) return;
+    const sent = batch.add(files, { ...whose, test: test.value, ...stated() });
+    document.querySelector(".tally")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    await sent.then(owner.look).then(update);
   }
 
   function chooser(label, className, attributes) {

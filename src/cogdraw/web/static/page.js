@@ -66,7 +66,11 @@ async function show() {
   dispatchEvent(new Event("viewshown"));
 }
 
-addEventListener("unhandledrejection", (event) => complain(event.reason.message));
+addEventListener("unhandledrejection", (event) => {
+  complain(event.reason.message);
+  // A plain error is a refusal that was meant. Any other is a fault in this page, and belongs in the console too.
+  if (event.reason.name === "Error") event.preventDefault();
+});
 addEventListener("studychange", showHeader);
 addEventListener("studychange", batch.resume, { once: true });
 addEventListener("hashchange", show);

@@ -5,6 +5,9 @@ import { api, ask, button, counted, download, empty, field, given, go, h, isBlin
 import { processSummary, replay } from "./replay.js";
 import { trend } from "./trend.js";
 
+/** Each takes a reading of its recording, so they are fetched one by one, once the view is there. */
+let summaries;
+
 const day = (date) => date.toLocaleDateString([], { dateStyle: "long" });
 
 function addTo(participant, visit) {
@@ -22,6 +25,7 @@ async function withdraw(name) {
 /** With a `section`, only that visit's drawings are printed. */
 async function printReport(section) {
   const report = document.querySelector(".report");
+  await summaries;
   await Promise.all([...report.querySelectorAll("img")].map((image) => image.decode().catch(() => {})));
   for (const one of report.querySelectorAll(".visit")) one.classList.toggle("unprinted", Boolean(section) && one !== section);
   addEventListener("afterprint", () => report.querySelectorAll(".visit").forEach((one) => one.classList.remove("unprinted")), { once: true });
@@ -42,18 +46,20 @@ function lacking(visit, items, drawings) {
     near && onPaper && button("Find one on its pages", find, "quiet small"));
 }
 
-/** How a drawing was made is printed with it, and on the screen it can be played back. */
-function recording(drawing) {
+/** On the screen it can be played back. A drawing that has scores is printed with how it was made, too. */
+function recording(drawing, signal) {
   const summary = h("div", { className: "printed" });
-  if (drawing.machine) processSummary(drawing).then((some) => summary.append(some ?? ""), () => {});
+  if (drawing.machine && study.tests[drawing.test].totals.length) {
+    summaries = summaries.then(async () => signal.aborted || summary.append((await processSummary(drawing)) ?? ""));
+  }
   return h("div", { className: "recording" }, h("h3", {}, `${drawing.title}: how it was drawn`), replay(drawing, isBlind()), summary);
 }
 
-function visitSection(visit, { participant, items }) {
+function visitSection(visit, { participant, items }, signal) {
   const drawings = Object.values(visit.drawings).flat();
   const section = h("section", { className: "visit" },
     h("div", { className: "titled" },
-      h("h2", {}, visit.name === null ? "Visit not known" : ["Visit ", given(visit.name)],
+      h("h2", {}, visit.name === null ? "Visit not known" : ["Visit ", given(visit.name)], h("span", { className: "printed" }, " · ", given(participant)),
         h("small", {}, visit.name === null ? drawings[0] && fileOf({ file: drawings[0].file }) : visit.date && day(new Date(`${visit.date}T12:00`)))),
       h("div", { className: "controls" },
         visit.totals.map((total) => h("span", { className: "total" }, `${total.title} `, points(total))),
@@ -63,23 +69,27 @@ function visitSection(visit, { participant, items }) {
     lacking(visit, items, drawings),
     visit.replaced.length > 0 && h("p", { className: "said unprinted" }, "Replaced, and no longer counted: ",
       visit.replaced.map((id, index) => [index > 0 && ", ", link(`drawing ${id}`, `#review/${id}`)])),
-    drawings.filter(({ recorded, unreadable }) => recorded && !unreadable).map(recording),
+    drawings.filter(({ recorded, unreadable }) => recorded && !unreadable).map((one) => recording(one, signal)),
     visit.note && chartNote(visit.note));
   return section;
 }
 
-export async function personView(name) {
+export async function personView(name, signal) {
   const history = await api("GET", "participant/history", { name });
   const { participant, visits, left_out, sure } = history;
   const title = ["Participant ", given(participant)];
   if (!visits.length) return [titled(title), empty("There is no drawing of this participant", button("Add drawings", () => addTo(participant), "main"))];
+  summaries = new Promise((shown) => addEventListener("viewshown", shown, { once: true }));
+  // Where the table is wider than the screen, the latest visits are the ones to see.
+  const overTime = h("div", { className: "scroll" }, !isBlind() && trend(history));
+  summaries.then(() => (overTime.scrollLeft = overTime.scrollWidth));
   const [named, unnamed] = [visits.filter((visit) => visit.name !== null), visits.filter((visit) => visit.name === null)];
   return h("div", { className: "report" },
     titled(title, button("Add a visit", () => addTo(participant)), !isBlind() && button("Print the report", () => printReport(), "main")),
     !sure && h("p", { className: "doubts" }, "The order of these visits is not certain. Give every visit a date, and say under ", link("Settings", "#settings"), " whether the day or the month comes first."),
     left_out > 0 && h("p", { className: "doubts" }, `This leaves out the first ${counted(left_out, "visit")}. An export has them all.`),
-    !isBlind() && visits.length > 1 && h("section", { className: "over-time" }, h("h2", {}, "Scores over time"), h("div", { className: "scroll" }, trend(history))),
-    [...named.reverse(), ...unnamed].map((visit) => visitSection(visit, history)),
+    !isBlind() && visits.length > 1 && h("section", { className: "over-time" }, h("h2", {}, "Scores over time"), overTime),
+    [...named.reverse(), ...unnamed].map((visit) => visitSection(visit, history, signal)),
     h("p", { className: "said" }, h("b", {}, "This is a scoring aid, not a diagnosis. "), `cogdraw ${study.version}, ${day(new Date())}.`),
     h("p", { className: "controls" }, button("Download their pictures and recordings", () => download("GET", "originals.zip", { participant }), "quiet"),
       button("Withdraw this participant", () => withdraw(participant), "quiet danger")));

@@ -86,6 +86,7 @@ async function ratingScreen(number, sitting, signal) {
           !drawing.unreadable && button("Download", () => download("GET", `pages/${drawing.page_id}/original`), "quiet"),
           button("Remove", onDrawing(remove), "quiet danger")))));
     showScales();
+    scrollTo(0, 0);
     await figure.querySelector("img")?.decode().catch(() => {});
   }
 
