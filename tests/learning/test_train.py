@@ -74,6 +74,10 @@ def test_a_second_run_into_a_study_gives_the_same_predictions(ordinal, clock_fil
         tables.append(list(csv.DictReader((tmp_path / "scores.csv").read_text().splitlines())))
     assert tables[0] == tables[1]
     assert [bool(row["probability_5"]) for row in tables[1]] == [False, True]
+    for _ in range(2):
+        assert cli("export", "s.cogdraw", "--out", "final.csv").returncode == 0
+    *_, exported = csv.DictReader((tmp_path / "final.csv").read_text("utf-8-sig").splitlines())
+    assert exported["probability_5"] == tables[0][1]["probability_5"]
 
 
 def test_with_a_model_a_forgotten_time_is_still_named(ordinal, tmp_path, cli):

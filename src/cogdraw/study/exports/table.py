@@ -1,5 +1,6 @@
 """A study with a row for each drawing: the usual columns, with the final scores and where they came from."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import fields
 from typing import get_args
@@ -120,13 +121,27 @@ def _finals(test: Test) -> Iterator[Variable]:
         yield Variable.of_source(f"final_{scale.column}_source", f"{scale.title}, final")
 
 
+def _of_its_models(study: Study) -> Iterator[Variable]:
+    """Which further columns a trained model has depends on its classes."""
+    one_of_each = "SELECT max(id) FROM score GROUP BY method"
+    names = f"SELECT DISTINCT key FROM score, json_each(columns) WHERE score.id IN ({one_of_each})"
+    for (name,) in study.execute(names).fetchall():
+        if not re.fullmatch(r"\w{1,32}", name, re.ASCII):  # SPSS and Stata would refuse the whole file.
+            continue
+        kind, _, which = name.partition("_")
+        if kind == "probability" and which:
+            yield Variable(name, f"Trained model's probability of {which}", "number")
+        elif kind == "prediction" and which:
+            yield Variable(name, f"Trained model's prediction: {which} end of its 90% interval", "number")
+
+
 def by_drawing(study: Study, test: str | None = None) -> Dataset:
     """A study of several tests gives the columns of them all."""
     names = chosen_tests(study, test)
     machines = [variable for name in names for variable in _machines(declared(name))]
     finals = [variable for name in names for variable in _finals(declared(name))]
     variables: dict[str, Variable] = {}
-    for variable in (*_FIRST, *machines, *_OF_A_MODEL, *finals, *_LAST):
+    for variable in (*_FIRST, *machines, *_OF_A_MODEL, *_of_its_models(study), *finals, *_LAST):
         variables.setdefault(variable.name, variable)
     return Dataset(
         f"an export of {' and '.join(names)} drawings",
