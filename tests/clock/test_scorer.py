@@ -104,9 +104,9 @@ def test_a_page_with_no_drawing_is_reviewed_with_no_score(page):
     assert (result.status, result.shulman, result.moca_clock, result.picture) == ("review", None, None, None)
 
 
-def test_another_drawing_is_reviewed_with_the_lowest_score():
+def test_another_drawing_is_reviewed_with_no_score():
     result = cogdraw.score("clock", paper.cropped(clutter.wire_box(np.random.default_rng(0))))
-    assert (result.status, result.shulman) == ("review", 0)
+    assert (result.status, result.shulman) == ("review", None)
 
 
 @pytest.mark.parametrize(

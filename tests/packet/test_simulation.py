@@ -28,7 +28,7 @@ def test_a_turned_example_still_points_at_its_drawings():
         if g["centres"].any()
     )
     store = training.Store(1)
-    store.add({name: array[None] for name, array in glance.items()})
+    store.add([glance])
     batch = {name: array.cpu().numpy() for name, array in store.batch(8).items()}
     assert len({view.tobytes() for view in batch["glance"]}) == 8
     for centres, edges in zip(batch["centres"], batch["edges"].astype(float), strict=True):

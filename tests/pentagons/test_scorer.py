@@ -33,6 +33,11 @@ def printed(upright_left=False):
     return strokes_of(np.random.default_rng(0), shapes.model(upright_left), Manner())
 
 
+def faithful():
+    """The model's own shapes, in a hand that shakes to both sides alike."""
+    return strokes_of(np.random.default_rng(0), shapes.model(), Manner(tremor=0.008))
+
+
 @pytest.mark.parametrize(
     "manner",
     [
@@ -117,11 +122,13 @@ def test_the_other_measures_follow_what_was_drawn():
 
 
 @pytest.mark.parametrize("method", ["detector", "qip"])
-def test_the_lone_model_is_measured_and_reviewed(method):
-    result = score(paper.cropped(printed()), method=method)
-    assert result.intersection_pct == pytest.approx(6.2, abs=0.3)
-    assert (result.mmse_pentagons, result.status) == (1, "review")
-    assert "machine-printed" in result.message
+def test_the_lone_model_gets_no_score_and_a_faithful_copy_has_its_areas(method):
+    model = score(paper.cropped(printed()), method=method)
+    assert (model.mmse_pentagons, model.status) == (None, "review")
+    assert "printed figure" in model.message
+    result = score(paper.cropped(faithful()), method=method)
+    assert result.intersection_pct == pytest.approx(6.2, abs=0.5)
+    assert result.mmse_pentagons == 1
     assert result.picture.image().width == (1560 if method == "qip" else 520)
 
 
@@ -168,7 +175,7 @@ def test_the_same_copy_gets_the_same_score(tmp_path, condition):
 @pytest.mark.parametrize("kind", ["PNG", "TIFF", "JPEG", "PDF"])
 def test_areas_are_in_the_files_own_pixels_and_in_millimetres(tmp_path, kind):
     page = np.full((3508, 2480), 255, np.uint8)
-    page[:1200, :1200] = paper.inked([300 * stroke + 600 + 600j for stroke in printed()], 1200, 1200, 5)
+    page[:1200, :1200] = paper.inked([300 * stroke + 600 + 600j for stroke in faithful()], 1200, 1200, 5)
     pixels = shapely.union_all([shape.polygon for shape in shapes.model()]).area * 300**2
     result = score(save(page, tmp_path / "scan", format=kind, dpi=(300, 300)))
     assert result.total_area_px == pytest.approx(pixels, rel=0.01)

@@ -19,7 +19,7 @@ def _for_review(row: Result) -> Result:
     return replace(
         row,
         status="review",
-        message=f"Check: {NOWHERE}",
+        message=". ".join((f"Check: {NOWHERE}", *row.notes)),
         doubtful=doubtful,
         confidence=0.0,
         every_doubt=(NOWHERE,),

@@ -10,12 +10,14 @@ from cogdraw.clock import asked_time, overlay
 from cogdraw.clock.declaration import CLOCK
 from cogdraw.clock.doubts import Judgement, judged
 from cogdraw.clock.faults import find_faults
+from cogdraw.clock.faults.face import PRINTED
 from cogdraw.clock.faults.hands import hour_and_minute
 from cogdraw.clock.process.measures import with_process
 from cogdraw.clock.reading import vocabulary
 from cogdraw.clock.reading.measures import ON_PAPER, Setting, measure
 from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.reading.search import Sighting, find_clocks, look_closer
+from cogdraw.clock.reading.tasks import Task, tasks_of
 from cogdraw.clock.result import ClockResult
 from cogdraw.clock.row import scored_row
 from cogdraw.clock.rubrics.manos_wu import MANOS_WU
@@ -31,10 +33,15 @@ from cogdraw.core.scorer import Say
 from cogdraw.drawing.places import placed
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
 from cogdraw.page.detector.runtime import Detector, shipped
+from cogdraw.page.regions.region import Region
 from cogdraw.page.survey import Survey
 
 #: One look is enough when no rival reading takes the odds of every score below this.
 _PLAINLY_READ = 0.92
+#: In legible numerals.
+_PLAINLY_A_CLOCK = 8
+#: A printed clock that the page reader is this sure of is not traced.
+_PLAINLY_PRINTED = 0.985
 _EMPTY_FACE = not_scored(
     "empty-face", "nothing is drawn in the pre-printed face, so the test may not have been given"
 )
@@ -45,9 +52,7 @@ def _detector() -> Detector:
 
 
 @dataclass(frozen=True, kw_only=True)
-class ClockScorer(DrawingScorer[list[Sighting], ClockResult, Tolerances]):
-    """A claim is every attempt at one clock, the most complete first."""
-
+class ClockScorer(DrawingScorer[Task, ClockResult, Tolerances]):
     test = CLOCK
     tolerances_type = Tolerances
     noun, likeness = "clock", "a clock"
@@ -86,9 +91,24 @@ class ClockScorer(DrawingScorer[list[Sighting], ClockResult, Tolerances]):
         faults = find_faults(measures, self.time, self.tolerances, Calls())
         return replace(scored_row(measures, faults, self.time, self.tolerances), clocks_found=0)
 
-    def claim(self, page: Survey) -> list[list[Sighting]]:
-        sightings = find_clocks(_detector(), page.ink.strength, page.figures)
-        return [sightings] if sightings else []
+    def claim(self, page: Survey) -> list[Task]:
+        held = page.holding(self.kind)
+        neat = tuple(m for m in held.models if m.printed < _PLAINLY_PRINTED and self._wavers(m, page))
+        models = tuple(model for model in held.models if model not in neat)
+        return tasks_of(replace(held, attempts=held.attempts + neat, models=models))
+
+    def _wavers(self, region: Region, page: Survey) -> bool:
+        """Whether the rim, traced at full size, is a hand's."""
+        sightings = find_clocks(_detector(), page.ink.strength, [region.box])
+        faces = (measure(sighting.reading.parts).face for sighting in sightings)
+        return any(face and face.waver_pct > 2 * self.tolerances.printed_face_waver_pct for face in faces)
+
+    def settled(self, row: ClockResult) -> list[str]:
+        """A ring of legible numerals is a clock, and a face that wavers is no printed one's."""
+        codes = ["unrecognised"] if self.legibility(row) >= _PLAINLY_A_CLOCK else []
+        printed = any(fault.code == PRINTED.code for score in row.every_score for fault in score.faults)
+        bent = any(doubt.code == "bent-print" for doubt in row.every_doubt)
+        return codes if printed or bent or not row.measured else [*codes, "printed"]
 
     def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
         if self.time_given is None:
@@ -100,8 +120,18 @@ class ClockScorer(DrawingScorer[list[Sighting], ClockResult, Tolerances]):
         setting = ON_PAPER if page.drawn is None else Setting(bool(page.drawn.printed), may_be_askew=False)
         return judged(sighting.reading, setting, self.time, self.tolerances, page.ink)
 
-    def score(self, claim: list[Sighting], page: Survey) -> ClockResult:
-        best = claim[0]
+    def score(self, claim: Task, page: Survey) -> ClockResult:
+        sightings = find_clocks(_detector(), page.ink.strength, (attempt.box for attempt in claim.attempts))
+        if sightings:
+            row = self._read(sightings, page)
+        elif claim.attempts[0].printed > 0.5:
+            row = replace(self.empty_row(), every_doubt=(_EMPTY_FACE,))
+        else:
+            row = self.unreadable(claim.attempts[0], page)
+        return replace(row, condition=claim.condition, every_doubt=(*row.every_doubt, *claim.doubts))
+
+    def _read(self, sightings: list[Sighting], page: Survey) -> ClockResult:
+        best = sightings[0]
         found = self._judged(best, page)
         # A miscounted ring is read again, like a doubt: both are rare, and both matter.
         unsure = math.prod(1 - doubt.size for doubt in found.of_the_reading) < _PLAINLY_READ
@@ -113,7 +143,7 @@ class ClockScorer(DrawingScorer[list[Sighting], ClockResult, Tolerances]):
             return replace(self.empty_row(), every_doubt=(_EMPTY_FACE,))
 
         doubts = [*found.of_the_reading, *found.others]
-        clocks = 1 + sum(other.is_attempt for other in claim[1:])
+        clocks = 1 + sum(other.is_attempt for other in sightings[1:])
         if clocks > 1:
             wording = "there are {what} clocks on the page, and the most complete was scored"
             doubts.insert(0, Doubt("several", wording, str(clocks)))
@@ -122,7 +152,6 @@ class ClockScorer(DrawingScorer[list[Sighting], ClockResult, Tolerances]):
         panel = Panel(marks=overlay.marks(reading, measures, faults, MANOS_WU in self.reporting.scales))
         row = replace(
             scored_row(measures, faults, self.time, self.tolerances),
-            condition="command",
             clocks_found=clocks,
             page_turn_deg=round(turn_deg) % 360,
             every_doubt=tuple(doubts),

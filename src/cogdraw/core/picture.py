@@ -28,6 +28,8 @@ COLOURS = {
 }
 Role = Literal["outline", "right", "wrong", "part", "doubt"]
 _MARGIN = 0.07
+#: Of 255: anything fainter is the paper's grain.
+_MARK_LEVEL = 24
 _PANELS_ACROSS = 3
 _HEAT_LEVELS = ((1, 1, 0.95), (1, 0.9, 0.3), (1, 0.45, 0.2))
 
@@ -165,6 +167,7 @@ class Picture(Illustration):
         self._origin = complex(left, top)
         self._frame = Frame(box.centre - self._origin, side, side, SIDE_PX, turn_deg)
         self._drawings, self._panels = drawings, panels
+        self._hidden: Sequence[Box] = ()
 
     @property
     def drawing(self) -> Points:
@@ -174,24 +177,29 @@ class Picture(Illustration):
     def _seen(self, on_page: Points | complex) -> Points:
         return np.atleast_1d(self._frame.to_view(on_page - self._origin))
 
-    def _cut_out(self, frame: Frame, drawings: Sequence[Points]) -> Pixels:
+    def _cut_out(self, frame: Frame, drawings: Sequence[Points]) -> tuple[Pixels, Pixels]:
+        """The darkness in and just around the drawings, and the mask of what is in them."""
         # The light is evened out, so that a shadow does not hide faint pencil.
         width = (max(self._crop.shape) // 6) | 1
         paper = cv2.morphologyEx(self._crop, cv2.MORPH_CLOSE, np.ones((width, width), np.uint8))
         darkness = frame.view(cv2.divide(cv2.subtract(paper, self._crop), paper, scale=255))
-        shown = np.zeros_like(darkness)
+        hulls, shown = np.zeros_like(darkness), np.zeros_like(darkness)
         for drawing in (frame.to_view(points - self._origin) for points in drawings):
             hull = cv2.convexHull(xy(drawing).astype(np.int32))
-            cv2.fillConvexPoly(shown, hull, 1)
+            cv2.fillConvexPoly(hulls, hull, 1)
             cv2.polylines(shown, [hull], True, 1, 1 + int(1.5 * _MARGIN * Box.around(drawing).side))
-        return np.asarray(darkness * shown)
+        shown |= hulls
+        for box in self._hidden:
+            corners = cv2.convexHull(xy(frame.to_view(box.corners - self._origin)).astype(np.int32))
+            cv2.fillConvexPoly(shown, corners, 0)
+        return np.asarray(darkness * shown), hulls
 
     def drawing_alone(self, side_px: int) -> tuple[Frame, Pixels]:
         """The first drawing, upright and black on white, and where that view lies on the page."""
         box = Box.around(self._drawings[0])
         side = box.side * (1 + 2 * _MARGIN)
         frame = Frame(box.centre, side, side, side_px, self._frame.turn_deg)
-        darkness = self._cut_out(replace(frame, centre=box.centre - self._origin), self._drawings[:1])
+        darkness, _ = self._cut_out(replace(frame, centre=box.centre - self._origin), self._drawings[:1])
         return frame, np.asarray(255 - 255 * full_strength(darkness), np.uint8)
 
     def beside(self, panels: Sequence[Panel]) -> "Picture":
@@ -202,6 +210,13 @@ class Picture(Illustration):
         """With these further marks on its last panel. Nothing is drawn yet."""
         other, last = copy.copy(self), self._panels[-1]
         other._panels, other._jpeg = [*self._panels[:-1], replace(last, marks=(*last.marks, *marks))], None
+        return other
+
+    def hiding(self, boxes: Sequence[Box]) -> "Picture":
+        """With nothing shown in these boxes, even where they lie within a drawing."""
+        other = copy.copy(self)
+        other._hidden, other._jpeg = boxes, None
+        vars(other).pop("_background", None)
         return other
 
     def without_marks(self) -> "Picture":
@@ -215,7 +230,13 @@ class Picture(Illustration):
 
     @cached_property
     def _background(self) -> Pixels:
-        return cv2.bitwise_not(self._cut_out(self._frame, self._drawings))
+        darkness, hulls = self._cut_out(self._frame, self._drawings)
+        # Around a drawing, only the marks that reach into it are shown. The others may be a heading or a name.
+        marked = (darkness > _MARK_LEVEL).astype(np.uint8)
+        count, marks = cv2.connectedComponents(marked)
+        reaches = np.zeros(count, np.uint8)
+        reaches[marks[(hulls & marked) > 0]] = 1
+        return cv2.bitwise_not(darkness * (hulls | cv2.dilate(reaches[marks], np.ones((3, 3), np.uint8))))
 
     def _heated(self, background: Pixels, heat: Heat) -> Pixels:
         side = heat.frame.side_px

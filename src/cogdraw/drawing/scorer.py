@@ -2,9 +2,9 @@
 
 import os
 from abc import abstractmethod
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass, replace
-from typing import Any, ClassVar, Generic, Self, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar, cast
 
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.page import Page
@@ -15,9 +15,13 @@ from cogdraw.core.scorer import Scorer
 from cogdraw.core.sheet import Sheet
 from cogdraw.core.tolerances import SiteTolerances
 from cogdraw.drawing.places import with_doubts_marked
+from cogdraw.drawing.recognition import as_recognised, may_be_shown, shows
 from cogdraw.drawing.result import DrawingResult, timed
 from cogdraw.drawing.weighing import weighed
-from cogdraw.page.survey import Survey, survey, survey_cleaned
+from cogdraw.page.regions.holding import Holding
+from cogdraw.page.regions.region import Region
+from cogdraw.page.regions.vocabulary import TESTS, Kind
+from cogdraw.page.survey import Survey, survey
 from cogdraw.pen.drawn import Drawn
 from cogdraw.pen.strokes import PenOptions, strokes_of
 
@@ -28,6 +32,7 @@ Limits = TypeVar("Limits", bound=SiteTolerances)
 
 #: In the unit of `legibility`.
 _PLAINLY_MORE_LEGIBLE = 2
+_SURELY_A_DRAWING = 0.95
 
 
 def not_scored(code: str, wording: str, what: str = "") -> Doubt:
@@ -35,7 +40,8 @@ def not_scored(code: str, wording: str, what: str = "") -> Doubt:
     return Doubt(code, wording, what, 1.0)
 
 
-_BLANK = not_scored("blank", "the page is blank, so the test may not have been given")
+_BLANK = "the page is blank"
+_MODEL_ALONE = not_scored("model-alone", "the printed figure is on the page, but no copy of it was found")
 _MIRRORED = Doubt("mirrored", "the drawing may be mirrored. Give --axes")
 
 
@@ -56,7 +62,11 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
 
     @abstractmethod
     def claim(self, page: Survey) -> Sequence[Claim]:
-        """The test's drawings on the page, each of which gets a row. Attempts at one task are one claim."""
+        """The test's drawings on the page, each of which gets a row. Attempts at one task are one claim.
+
+        `page.holding(self.kind)` says where they are. It is not asked about a page without drawings, unless
+        the page reader was not trained on this test, which must then search `page.figures` itself.
+        """
 
     @abstractmethod
     def score(self, claim: Claim, page: Survey) -> Row: ...
@@ -68,6 +78,13 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
     @abstractmethod
     def lowest_row(self) -> Row:
         """The suggestion for a drawing that is nothing like the test's."""
+
+    def settled(self, row: Row) -> Collection[str]:
+        """Which of the page reader's doubts the test's own, closer reading has ruled out or weighed itself.
+
+        Their codes are `unrecognised`, `printed` and `crossed-out`.
+        """
+        return ()
 
     def legibility(self, row: Row) -> float:
         """Where `mirror_matters`: about how many symbols could be read."""
@@ -106,27 +123,64 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
 
     def on_page(self, page: Survey) -> tuple[Row, ...]:
         """The results of a page that has been surveyed, perhaps for several tests."""
-        rows = weighed(self._rows(page), page.cleaned, lambda rival: self._rows(survey_cleaned(rival)))
-        return tuple(with_doubts_marked(self.concluded(row)) for row in rows)
+        rows = self._rows(page)
+        # However the page is cleaned, what has been recognised as something else stays so.
+        if rows[0].status != "absent" or any(region.kind == "nothing" for region in page.drawings):
+            rows = weighed(rows, page.cleaned, lambda rival: self._rows(page.otherwise(rival)))
+        return tuple(map(self._finished, rows))
+
+    def _finished(self, row: Row) -> Row:
+        concluded = with_doubts_marked(self.concluded(row))
+        if row.status == "absent" and not row.every_doubt:
+            return replace(concluded, status="absent", confidence=row.confidence)
+        return concluded
+
+    @property
+    def kind(self) -> Kind:
+        """What the page reader calls this test's drawings."""
+        return cast(Kind, self.test.name)
 
     def _rows(self, page: Survey) -> list[Row]:
-        if page.figures.blank:
-            return [replace(self.empty_row(), every_doubt=(_BLANK,))]
-        rows = [self.score(claim, page) for claim in self.claim(page)] or [self._unclaimed(page)]
-        if page.drawn is not None:
-            rows = [timed(row, page.drawn) for row in rows]
-        return rows
+        held = page.holding(self.kind)
+        claims = self.claim(page) if page.drawings or self.kind not in TESTS else []
+        scored = (self.score(claim, page) for claim in claims)
+        rows = [as_recognised(row, page, self.kind, self.likeness, self.settled(row)) for row in scored]
+        if not rows and held.attempts:
+            rows = [self.unreadable(held.attempts[0], page)]
+        elif not rows and held.models:
+            copied = "copy" if "copy" in self.test.conditions else None
+            rows = [replace(self.empty_row(), condition=copied, every_doubt=(_MODEL_ALONE,))]
+        # A scrawl may be the test in its usual condition, whatever is on the page in another.
+        scrawls = [scrawl for scrawl in held.scrawls if not any(shows(row, scrawl) for row in rows)]
+        if scrawls and all(row.condition in self.test.conditions[1:] for row in rows):
+            wording = "a drawing on the page could not be recognised, and may be an attempt at {what}"
+            rows.insert(
+                0,
+                replace(self.empty_row(), every_doubt=(not_scored("unrecognised", wording, self.likeness),)),
+            )
+        rows = rows or [self._absent(held, page)]
+        return rows if page.drawn is None else [timed(row, page.drawn) for row in rows]
 
-    def _unclaimed(self, page: Survey) -> Row:
-        lone = page.figures.lone
-        if lone is None:
-            why = not_scored("not-found", "no {what} was found on the page", self.noun)
-            return replace(self.empty_row(), every_doubt=(why,))
-        # Something was drawn, so the suggestion is the lowest score.
+    def unreadable(self, attempt: Region, page: Survey) -> Row:
+        """The row of an attempt in which the test's parts cannot be made out, so the suggestion is the lowest score."""
         unlike = Doubt("unrecognised", "the drawing does not resemble {what}", self.likeness)
-        # On paper it may as well be a name or a signature, which a report must not show.
-        picture = None if page.drawn is None else Picture(page.ink.grey, [lone.corners], [Panel()])
-        return replace(self.lowest_row(), every_doubt=(unlike,), picture=picture)
+        picture = None
+        if may_be_shown(attempt, page, self.kind, _SURELY_A_DRAWING):
+            picture = Picture(page.ink.grey, [attempt.outline], [Panel()])
+        return replace(
+            self.lowest_row(), every_doubt=(unlike,), picture=picture and picture.hiding(page.stickers)
+        )
+
+    def _absent(self, held: Holding, page: Survey) -> Row:
+        if page.blank:
+            return replace(self.empty_row(), status="absent", confidence=1.0, notes=(_BLANK,))
+        row = replace(self.empty_row(), status="absent", notes=(f"no {self.noun} was found on the page",))
+        if page.drawn is not None:
+            # A recording bears no name, and a person will want to see what it holds instead.
+            drawn = page.drawn.to_page(page.drawn.strokes.points)
+            row = replace(row, picture=Picture(page.ink.grey, [drawn], [Panel()]))
+        # Less than a blank page's, which is the last that a person should be shown.
+        return replace(row, confidence=min(round(held.absent, 3), 0.999))
 
     def _of_recording(self, recording: Recording) -> tuple[Row, ...]:
         strokes, stated = strokes_of(recording, self.pen), self.pen.axes or recording.axes

@@ -9,10 +9,11 @@ import shapely
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.geometry import Box, xy
 from cogdraw.core.rivals import NEGLIGIBLE, Calls
+from cogdraw.drawing.recognition import PRINTED
 from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
 from cogdraw.page.ink.separate import Ink
 from cogdraw.pentagons.reading import measures
-from cogdraw.pentagons.reading.attempts import looks_printed
+from cogdraw.pentagons.reading.attempts import chance_printed, looks_printed
 from cogdraw.pentagons.reading.parts import Attempt, Parts
 from cogdraw.pentagons.rubrics import mmse as rubric
 from cogdraw.pentagons.tolerances import Tolerances
@@ -34,8 +35,8 @@ _SMALLEST_SIDE_PX = 18
 _ON_A_LINE = 0.06
 
 
-def of_the_page(parts: Parts, ink: Ink, limits: Tolerances) -> Iterator[Doubt]:
-    """Whether this is the right drawing to score. Reading it again would not settle these."""
+def of_the_page(parts: Parts, ink: Ink, printed: float, limits: Tolerances) -> Iterator[Doubt]:
+    """Whether this is the right drawing to score. `printed` is the page reader's probability that it is print."""
     copy = parts.copy
     yield from too_faint(ink, Box.around(copy.points))
     if rubric.pass_probability(copy, limits) < limits.pass_probability and at_the_edge(
@@ -43,7 +44,9 @@ def of_the_page(parts: Parts, ink: Ink, limits: Tolerances) -> Iterator[Doubt]:
     ):
         yield CUT_OFF
     if looks_printed(copy.figures, limits):
-        yield Doubt("printed", "the figure looks machine-printed, so it may be the model and not a copy")
+        yield PRINTED
+    elif (chance := chance_printed(copy.figures, printed, limits)) >= NEGLIGIBLE:
+        yield replace(PRINTED, size=chance)
     if parts.other_attempts:
         yield Doubt(
             "several",

@@ -1,16 +1,19 @@
 """The pentagon test from page to result: ink, figures, attempts, measures, rule."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from cogdraw.core.doubt import Doubt, confidence_in
 from cogdraw.core.errors import UsageError
 from cogdraw.core.fault import Fault
+from cogdraw.core.geometry import Box
 from cogdraw.core.picture import Panel, Picture
 from cogdraw.core.scale import judge
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
 from cogdraw.page.detector.runtime import Detector, shipped
 from cogdraw.page.ink.separate import Ink
+from cogdraw.page.regions.region import Region
 from cogdraw.page.survey import Survey
 from cogdraw.pentagons import doubts, overlay
 from cogdraw.pentagons.declaration import PENTAGONS
@@ -79,9 +82,11 @@ class PentagonsScorer(DrawingScorer[Reading, PentagonsResult, Tolerances]):
         scores = judge(self.test.scales, (Fault("no-figure", "there is no closed figure"),))
         return PentagonsResult(attempts_found=0, every_score=scores, pass_probability=0.0)
 
-    def _read(self, sightings: list[Sighting], ink: Ink) -> Reading | None:
+    def _read(self, sightings: list[Sighting], ink: Ink, models: Sequence[Region]) -> Reading | None:
         figures = [figure for sighting in sightings for figure in sighting.figures]
-        parts = analyse(figures, [overlap for s in sightings for overlap in s.overlaps], self.tolerances)
+        parts = analyse(
+            figures, [overlap for s in sightings for overlap in s.overlaps], self.tolerances, models
+        )
         if parts is None:
             return None
         overshoot_pct, stray_pct = beside_the_lines(ink.strength, parts.copy, parts.model)
@@ -90,23 +95,34 @@ class PentagonsScorer(DrawingScorer[Reading, PentagonsResult, Tolerances]):
         )
 
     def claim(self, page: Survey) -> list[Reading]:
-        ink = page.ink
-        sightings = find_figures(self._detector, ink.strength, page.figures)
-        reading = self._read(sightings, ink)
+        ink, held = page.ink, page.holding(self.kind)
+        regions = (*held.attempts, *held.models)
+        # A lone figure that only its lines show to be print may be a ruled copy, so it is scored and doubted.
+        models = regions if len(regions) > 1 else held.models
+        sightings = find_figures(self._detector, ink.strength, [region.box for region in regions])
+        reading = self._read(sightings, ink, models)
         if reading is not None and confidence_in([MMSE.column], reading.doubts) < _PLAINLY_READ:
             copy = set(reading.parts.copy.figures)
             closer = [
                 look_closer(self._detector, ink.strength, s) if copy & set(s.figures) else s
                 for s in sightings
             ]
-            reading = self._read(closer, ink)
+            reading = self._read(closer, ink, models)
         return [] if reading is None else [reading]
+
+    def settled(self, row: PentagonsResult) -> list[str]:
+        """Strokes that cross a copy out lie off its outlines, and the reading would have noticed them."""
+        clean = not any(doubt.code in ("outline-lost", "corrections") for doubt in row.every_doubt)
+        polygons = row.first_figure_corners and row.second_figure_corners
+        return ["printed", *(["crossed-out"] if clean else []), *(["unrecognised"] if polygons else [])]
 
     def score(self, claim: Reading, page: Survey) -> PentagonsResult:
         parts, limits = claim.parts, self.tolerances
+        region = page.holding(self.kind).at(Box.around(parts.copy.points))
+        at_a_glance = 0.0 if region is None else region.printed
         row = replace(
             scored_row(parts, page.page, claim.overshoot_pct, limits),
-            every_doubt=(*doubts.of_the_page(parts, page.ink, limits), *claim.doubts),
+            every_doubt=(*doubts.of_the_page(parts, page.ink, at_a_glance, limits), *claim.doubts),
             picture=Picture(page.ink.grey, overlay.shown(parts), [Panel(marks=overlay.marks(parts, limits))]),
         )
         if self.method == "qip":

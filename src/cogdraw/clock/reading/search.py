@@ -1,7 +1,7 @@
 """Find the clocks on a page, each the right way up and tightly framed."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from itertools import islice
 
 import numpy as np
 
@@ -10,10 +10,7 @@ from cogdraw.core.frame import Frame
 from cogdraw.core.geometry import Box, Pixels
 from cogdraw.page.detector.detection import Detection
 from cogdraw.page.detector.runtime import Detector
-from cogdraw.page.ink.figures import Figures, untried
 
-#: Bounds the time spent on a crowded page.
-_MAX_CANDIDATES = 12
 #: The side of the second look at a doubtful drawing. More looks, turned a little, settle little more.
 _CLOSER_PX = 256
 
@@ -36,15 +33,6 @@ class Sighting:
         parts = self.reading.parts
         ringed = parts.face is not None and parts.face.largest_gap_deg < 90 and parts.unexplained_ink_pct < 45
         return self.reading.clock_probability > 0.5 and (ringed or self.legible >= 4)
-
-    @property
-    def convincing(self) -> bool:
-        """Whether this can be nothing but a clock."""
-        parts = self.reading.parts
-        # With its face open or absent, a frame may have cut off the numerals that seem to be missing.
-        closed = parts.face is not None and parts.face.largest_gap_deg < 45
-        needed = 12 if not closed else 3 if parts.hands else 5
-        return self.reading.in_sequence >= needed and self.legible >= 0.6 * needed
 
     @property
     def is_attempt(self) -> bool:
@@ -85,23 +73,10 @@ def _examine(detector: Detector, ink: Pixels, box: Box) -> Sighting | None:
     return sighting if sighting.resembles_clock else None
 
 
-def find_clocks(detector: Detector, ink: Pixels, figures: Figures) -> list[Sighting]:
-    """Everything on the page that resembles a clock, the most complete first."""
-    found: list[Sighting] = []
-    tried: list[Box] = []
-    read: list[Box] = []
-    # A form's box is tried after what it holds, or it would pass for a square face.
-    lone = [] if figures.lone is None else [figures.lone]
-    for candidates in (lone, figures.unboxed(read), figures.outlined(read), figures.loose(read)):
-        for box in islice(untried(candidates, tried, read), _MAX_CANDIDATES):
-            if sighting := _examine(detector, ink, box):
-                found.append(sighting)
-                read.extend([sighting.reading.box] if sighting.convincing else [])
-    distinct: list[Sighting] = []
-    for sighting in sorted(found, key=lambda sighting: -sighting.completeness):
-        if not any(sighting.reading.box.overlaps(other.reading.box) for other in distinct):
-            distinct.append(sighting)
-    return distinct
+def find_clocks(detector: Detector, ink: Pixels, boxes: Iterable[Box]) -> list[Sighting]:
+    """Whatever resembles a clock in each of these boxes, the most complete first."""
+    found = filter(None, (_examine(detector, ink, box) for box in boxes))
+    return sorted(found, key=lambda sighting: -sighting.completeness)
 
 
 def look_closer(detector: Detector, ink: Pixels, sighting: Sighting) -> Sighting:

@@ -144,13 +144,13 @@ def _captured(rng: Generator, sheet: Sheet) -> SimulatedPage:
         dense = cv2.resize(sources, grown)[y : y + size[1], x : x + size[0]]
         desk = rng.uniform(20, 220) if rng.random() < (0.75 if photo else 0.1) else paper
         grey = cv2.remap(grey, dense, None, cv2.INTER_LINEAR, borderValue=desk)  # type: ignore[call-overload]
-        owners = cv2.remap(owners, dense, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
+        owners = cv2.remap(owners, dense, None, cv2.INTER_NEAREST)
         things = _moved(things, sources, size)
     if rng.random() < 0.4:
         grey = cv2.GaussianBlur(grey, (3, 3), rng.uniform(0.4, 1))
     if photo:
-        light = rng.random((rng.integers(2, 6),) * 2, np.float32)
-        light = cv2.resize(light, (64, 64), interpolation=cv2.INTER_CUBIC)
+        levels = rng.random((rng.integers(2, 6),) * 2, np.float32)
+        light = cv2.resize(levels, (64, 64), interpolation=cv2.INTER_CUBIC)
         light = 1 / (1 + np.exp((light - 0.5) * rng.uniform(1, 30)))
         grey = cv2.multiply(grey, cv2.resize(1 - rng.uniform(0.05, 0.5) * light, size), dtype=cv2.CV_8U)
     # Faint pencil would vanish in two tones, and leave a truth that cannot be seen.

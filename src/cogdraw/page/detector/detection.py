@@ -27,7 +27,7 @@ class Look:
     whole_logits: Floats
 
 
-def _softmax(logits: Floats) -> Floats:
+def softmax(logits: Floats) -> Floats:
     odds = np.exp(logits - logits.max(-1, keepdims=True))
     return np.asarray(odds / odds.sum(-1, keepdims=True))
 
@@ -98,7 +98,7 @@ class Detection:
             for trait, where in zip(traits, channels(traits).values(), strict=True):
                 said = logits[:, where]
                 if trait.kind == "class":
-                    sums[trait.name] += _softmax(said)
+                    sums[trait.name] += softmax(said)
                 elif trait.kind == "step":
                     step = (said[:, 0] + 1j * said[:, 1]) * trait.unit_px
                     sums[trait.name] += look.frame.to_page(in_view + step) - points
@@ -111,4 +111,4 @@ class Detection:
     def whole(self, name: str) -> Floats:
         """The probabilities of a trait of the whole view."""
         where = channels(self.vocabulary.view_traits)[name]
-        return np.asarray(sum(_softmax(look.whole_logits[where]) for look in self.looks) / len(self.looks))
+        return np.asarray(sum(softmax(look.whole_logits[where]) for look in self.looks) / len(self.looks))

@@ -2,7 +2,7 @@
 
 import logging
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -25,13 +25,18 @@ class _Views:
 
 
 def quantised(exported: bytes, simulate: Callable[[Generator], Example]) -> bytes:
-    model, rng = onnx.load_from_string(exported), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
+    return quantised_on(exported, (simulate(rng).view for _ in range(_VIEWS)))
+
+
+def quantised_on(exported: bytes, views: Iterable[Floats]) -> bytes:
+    model = onnx.load_from_string(exported)
     logging.getLogger().setLevel(logging.ERROR)
     with tempfile.TemporaryDirectory() as folder:
         quantize_static(
             model,
             path := Path(folder, "detector.onnx"),
-            _Views({"view": simulate(rng).view[None, None]} for _ in range(_VIEWS)),
+            _Views({"view": view[None, None]} for view in views),
             op_types_to_quantize=["Conv", "Add", "Relu", "Resize"],
             nodes_to_exclude=[node.name for node in model.graph.node if _LAST_LAYERS & set(node.input)],
             activation_type=QuantType.QUInt8,

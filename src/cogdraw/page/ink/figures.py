@@ -99,27 +99,6 @@ class Figures:
         if lines is not None:
             yield from self._gathered(_Marks(cv2.subtract(self._mask, lines)).boxes, already_read)
 
-    def loose(self, already_read: Sequence[Box]) -> Iterator[Box]:
-        """Clusters of marks that no outline holds together, from close-knit to the whole page's ink.
-
-        A last resort, so there are none once a drawing has been read.
-        """
-        if already_read:
-            return
-        x, y, width, height = cv2.boundingRect(self._mask)
-        apart = cv2.distanceTransform(cv2.bitwise_not(self._mask), cv2.DIST_L2, 3)
-        for share in (0.012, 0.025, 0.05, 0.1):
-            near = (apart <= share * max(self._mask.shape)).astype(np.uint8)
-            clusters, boxes = _Marks(near), []
-            for edge, box in zip(clusters.edges, clusters.boxes, strict=True):
-                if self._is_figure(box):
-                    left, top, across, down = cv2.boundingRect(self._mask * clusters.alone(edge))
-                    boxes.append(Box(left, top, left + across, top + down))
-            for box in sorted(filter(self._is_figure, boxes), key=lambda box: -box.area)[:3]:
-                yield box.scaled(self._shrink)
-        if self._is_figure(everything := Box(x, y, x + width, y + height)):
-            yield everything.scaled(self._shrink)
-
     def _gathered(self, boxes: list[Box], already_read: Sequence[Box]) -> Iterator[Box]:
         edges = np.array([(box.left, box.top, box.right, box.bottom) for box in boxes], float).reshape(-1, 4)
         sides = (edges[:, 2:] - edges[:, :2]).max(1)

@@ -1,11 +1,14 @@
 """Set analysis: which figures make one attempt, which attempt is the printed model, and which one counts."""
 
+import math
 from collections.abc import Sequence
 from itertools import combinations
+from statistics import median
 
 import shapely
 
-from cogdraw.pentagons.reading.measures import irregularity_pct, waver_pct
+from cogdraw.page.regions.region import Region
+from cogdraw.pentagons.reading.measures import irregularity_pct, side_wavers_pct, waver_pct
 from cogdraw.pentagons.reading.parts import Attempt, Figure, Overlap, Parts
 from cogdraw.pentagons.rubrics.mmse import pass_probability
 from cogdraw.pentagons.tolerances import Tolerances
@@ -14,6 +17,12 @@ from cogdraw.pentagons.tolerances import Tolerances
 _APART_SIDES = 3
 _REGULAR_PCT = 2.5
 _SAME_SIZE = 0.92
+#: Pixels alone make a straight side waver by this much.
+_PIXEL_WAVER_PX = 0.1
+#: One side's root mean square, as a share of the upper quartile that `printed_waver_pct` limits.
+_SIDE_OF_THE_LIMIT = 0.7
+#: The odds of print fall with this power of the waver, since print and pen hardly overlap in it.
+_STEEPNESS = 10
 
 
 def touching_groups(figures: Sequence[Figure]) -> list[list[Figure]]:
@@ -54,6 +63,16 @@ def looks_printed(figures: Sequence[Figure], limits: Tolerances) -> bool:
     )
 
 
+def chance_printed(figures: Sequence[Figure], at_a_glance: float, limits: Tolerances) -> float:
+    """The page reader's probability, weighed by the middling side, which a fold through print leaves straight."""
+    wavers = [waver for figure in figures for waver in side_wavers_pct(figure)]
+    if not wavers or at_a_glance in (0, 1):
+        return at_a_glance
+    of_pixels = 100 * _PIXEL_WAVER_PX / max(figure.side_px for figure in figures)
+    ratio = median(wavers) / math.hypot(_SIDE_OF_THE_LIMIT * limits.printed_waver_pct, of_pixels)
+    return at_a_glance / (at_a_glance + (1 - at_a_glance) * ratio**_STEEPNESS)
+
+
 def _printed_model(figures: Sequence[Figure], limits: Tolerances) -> tuple[Figure, ...]:
     printed = [figure for figure in figures if figure.sides == 5 and looks_printed([figure], limits)]
     pairs = [(a, b) for a, b in combinations(printed, 2) if a.region.intersects(b.region)]
@@ -71,15 +90,27 @@ def _paired(groups: list[list[Figure]]) -> list[list[Figure]]:
     return paired + [[figure] for figure in lone]
 
 
-def analyse(figures: Sequence[Figure], overlaps: Sequence[Overlap], limits: Tolerances) -> Parts | None:
-    """The copy, the model and any other attempts. The model stands as the copy only if there is nothing else."""
+def _in_print(figures: Sequence[Figure], region: Region, limits: Tolerances) -> tuple[Figure, ...]:
+    """The figures of a printed model, unless there are more than its own, as when a copy is drawn on it."""
+    inside = tuple(f for f in figures if f.box.shared_area(region.box) > 0.8 * f.box.area)
+    return inside if len(inside) <= 2 and chance_printed(inside, region.printed, limits) > 0.5 else ()
+
+
+def analyse(
+    figures: Sequence[Figure], overlaps: Sequence[Overlap], limits: Tolerances, models: Sequence[Region] = ()
+) -> Parts | None:
+    """The copy, the model and any other attempts. `models` are the regions that may be print."""
+    known = [_in_print(figures, model, limits) for model in models]
+    figures = [figure for figure in figures if not any(figure in printed for printed in known)]
     # A form's boxes and circles are no attempt at anything.
     alone = [group[0] for group in touching_groups(figures) if len(group) == 1]
     boxes = [figure for figure in alone if figure.sides != 5 and looks_printed([figure], limits)]
     figures = [figure for figure in figures if figure not in boxes] or figures
     if not figures:
         return None
-    model = _printed_model(figures, limits) if len(figures) > 2 else ()
+    model = next((printed for printed in known if len(printed) == 2), ())
+    if not model and len(figures) > 2:
+        model = _printed_model(figures, limits)
     drawn = [figure for figure in figures if figure not in model]
     attempts = [attempt_of(group, overlaps) for group in _paired(touching_groups(drawn))]
     best, *others = sorted(

@@ -27,13 +27,21 @@ def _sides(figure: Figure) -> list[Points]:
 
 
 @lru_cache(maxsize=16)
+def _misses(figure: Figure) -> list[Floats]:
+    """For each side, how far its points lie from a straight line, in pixels."""
+    centred = (side - side.mean() for side in _sides(figure))
+    return [np.abs((side * np.exp(-0.5j * np.angle((side**2).sum()))).imag) for side in centred]
+
+
 def waver_pct(figure: Figure) -> float:
     """How far the sides are from straight lines. The upper quartile, so that a crossing line does not count."""
-    misses: list[Floats] = []
-    for side in _sides(figure):
-        centred = side - side.mean()
-        misses.append(np.abs((centred * np.exp(-0.5j * np.angle((centred**2).sum()))).imag))
+    misses = _misses(figure)
     return 100 * quantile(np.concatenate(misses), 0.75) / figure.side_px if misses else np.inf
+
+
+def side_wavers_pct(figure: Figure) -> list[float]:
+    """For each side, the root mean square of its distance from a straight line."""
+    return [100 * float(np.sqrt(miss @ miss / len(miss))) / figure.side_px for miss in _misses(figure)]
 
 
 def irregularity_pct(figure: Figure) -> float:

@@ -1,20 +1,17 @@
 """Find every polygon on a page, and the overlaps between them."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import reduce
-from itertools import islice
 
 from cogdraw.core.frame import Frame
 from cogdraw.core.geometry import Box, Pixels
 from cogdraw.page.detector.detection import Detection
 from cogdraw.page.detector.runtime import Detector
-from cogdraw.page.ink.figures import Figures, untried
 from cogdraw.pentagons.reading.attempts import touching_groups
 from cogdraw.pentagons.reading.parts import Figure, Overlap
 from cogdraw.pentagons.reading.reader import read_figures, read_overlaps, same
 
-#: Bounds the time spent on a crowded page.
-_MAX_CANDIDATES = 12
 #: The turns, in degrees, of the further looks at a doubtful drawing.
 _FURTHER_LOOKS = (90, 180, 270, 8, 172)
 
@@ -54,21 +51,15 @@ def _examine(detector: Detector, ink: Pixels, box: Box) -> list[Sighting]:
     return [Sighting.of(look(_around(group)), ink).only(group) for group in touching_groups(first.figures)]
 
 
-def find_figures(detector: Detector, ink: Pixels, candidates: Figures) -> list[Sighting]:
+def find_figures(detector: Detector, ink: Pixels, boxes: Iterable[Box]) -> list[Sighting]:
+    """The figures in these boxes, each once."""
     found: list[Sighting] = []
-    tried: list[Box] = []
-    read: list[Box] = []
-    for boxes in (candidates.outlined(read), candidates.unboxed(read), candidates.loose(read)):
-        for box in islice(untried(boxes, tried, []), _MAX_CANDIDATES):
-            if any(box.shared_area(other) > 0.75 * box.area for other in read):
-                continue
-            for sighting in _examine(detector, ink, box):
-                new = [
-                    f for f in sighting.figures if not any(same(f, old) for s in found for old in s.figures)
-                ]
-                if new:
-                    found.append(replace(sighting, figures=new))
-                    read.append(_around(sighting.figures).grown(0.05 * _around(new).side))
+    for box in boxes:
+        near = box.grown(0.1 * box.side)
+        for sighting in _examine(detector, ink, box):
+            own = (f for f in sighting.figures if f.box.shared_area(near) > 0.7 * f.box.area)
+            if new := [f for f in own if not any(same(f, old) for s in found for old in s.figures)]:
+                found.append(replace(sighting, figures=new))
     return found
 
 

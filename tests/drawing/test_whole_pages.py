@@ -1,0 +1,100 @@
+"""What the tests make of whole pages, on which there is much besides their drawings."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from cogdraw.batch.accounting import accounted_for
+from cogdraw.core.geometry import Box
+from cogdraw.packet.simulation import drawings, others
+from cogdraw.page.survey import survey
+from cogdraw.registry import scorer_for
+from tests import forms
+from tests.forms import LOW_LEFT, LOW_RIGHT, LOWER_HALF, TOP, TOP_LEFT, TOP_RIGHT
+
+CLOCK, PENTAGONS = scorer_for("clock"), scorer_for("pentagons")
+QUESTIONS = (("table", Box(60, 120, 1000, 700)), ("answer", LOWER_HALF))
+
+
+def codes(row):
+    return {doubt.code for doubt in row.doubts}
+
+
+@pytest.mark.parametrize("scorer", [CLOCK, PENTAGONS])
+def test_a_page_of_questions_is_absent_and_has_no_picture(scorer):
+    (row,) = scorer.results(forms.page(*QUESTIONS))
+    assert (row.status, row.measured, row.picture) == ("absent", False, None)
+    assert row.confidence > 0.5
+
+
+def test_each_test_takes_only_its_own_drawing():
+    clock, pentagons = (forms.clock(), TOP), (forms.pentagons(), LOW_LEFT)
+    assert PENTAGONS(forms.page(clock)).status == "absent"
+    assert CLOCK(forms.page(pentagons)).status == "absent"
+    both = forms.page(clock, pentagons)
+    assert (CLOCK(both).moca_clock, CLOCK(both).condition, PENTAGONS(both).mmse_pentagons) == (
+        3,
+        "command",
+        1,
+    )
+
+
+def test_a_page_of_print_is_never_cleaned():
+    surveyed = survey(forms.page(("text", LOWER_HALF)))
+    surveyed = replace(surveyed, cleaning=lambda: pytest.fail("it was cleaned"))
+    assert CLOCK.on_page(surveyed)[0].status == "absent"
+    assert not surveyed.blank
+
+
+def test_a_file_without_the_test_sends_its_fullest_page_to_review_and_not_a_blank_one():
+    written = forms.page(*QUESTIONS)
+    blank = replace(written, grey=np.full_like(written.grey, 255))
+    rows = list(accounted_for(map(CLOCK, (blank, written, blank))))
+    assert [row.status for row in rows] == ["absent", "review", "absent"]
+    assert "blank" in rows[0].message
+
+
+@pytest.mark.parametrize("scorer", [CLOCK, PENTAGONS])
+def test_a_printed_model_alone_gets_no_score(scorer):
+    row = scorer(forms.page((forms.model(scorer.kind), LOW_LEFT)))
+    assert (row.status, row.measured, codes(row)) == ("review", False, {"model-alone"})
+
+
+def test_a_command_clock_and_a_copy_give_a_row_each():
+    page = forms.page(
+        (forms.clock(1), TOP), (forms.model("clock"), LOW_LEFT), (forms.clock(2, hands=()), LOW_RIGHT)
+    )
+    rows = CLOCK.results(page)
+    assert [(row.condition, row.hands_found, row.clocks_found) for row in rows] == [
+        ("command", 2, 1),
+        ("copy", 0, 1),
+    ]
+
+
+def test_a_crossed_out_clock_is_doubtful_alone_and_left_out_beside_another():
+    crossed = (drawings.crossed_out(forms.rng(2), forms.clock(1)), TOP_LEFT)
+    assert "crossed-out" in codes(CLOCK(forms.page(crossed)))
+    (row,) = CLOCK.results(forms.page(crossed, (forms.clock(2, hands=()), LOW_RIGHT)))
+    assert (row.hands_found, row.clocks_found) == (0, 1)
+    assert "crossed-out attempt was left out" in row.message
+
+
+def test_a_scrawl_goes_to_review_with_no_picture():
+    row = CLOCK(forms.page((drawings.scrawl(forms.rng(3)), TOP_RIGHT), ("table", LOWER_HALF)))
+    assert (row.status, row.recognised, row.picture) == ("review", False, None)
+
+
+def test_a_signature_is_not_shown():
+    assert CLOCK(forms.page((others.signature(forms.rng()), TOP))).picture is None
+
+
+def test_a_name_right_above_a_drawing_is_not_in_its_picture():
+    clock = (forms.clock(), TOP)
+    top = forms.clock().fitted(TOP).box.top
+    named = forms.page(clock, ("text", Box(300, top - 28, 1000, top - 5)))
+    with_name, without = (
+        np.asarray(CLOCK(page).picture.without_marks().image()) for page in (named, forms.page(clock))
+    )
+    rows = [np.flatnonzero((picture < 128).any((1, 2)))[0] for picture in (with_name, without)]
+    assert rows[0] == pytest.approx(rows[1], abs=4)
