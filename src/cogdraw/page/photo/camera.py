@@ -99,8 +99,9 @@ def tilt_from(guides: Guides, camera: Camera) -> Tilt:
     prior = np.diag(np.array([_TILT_SPREAD_RAD, _TILT_SPREAD_RAD, 10, camera.spread]) ** -2.0)
     view, certainty = np.zeros(4), prior
     steps = guides.ends[:, 1] - guides.ends[:, 0]
-    view[2] = np.angle(((steps / np.abs(steps)) ** 4 / guides.error_rad).sum()) / 4
-    before = _askew(view, guides, camera)
+    ways = (steps / np.abs(steps)) ** 4
+    view[2] = np.angle((ways / guides.error_rad).sum()) / 4
+    square_before = (np.abs(np.angle(ways / ways[:, None])) / 4 < 3 * guides.error_rad).sum(1).max(initial=0)
     # The errors allowed shrink by stages, so that a line that is no guide drops out.
     for allowed_deg in np.geomspace(6, 0.05, 12) if len(steps) else ():
         askew = _askew(view, guides, camera)
@@ -110,14 +111,14 @@ def tilt_from(guides: Guides, camera: Camera) -> Tilt:
         certainty = weighted @ slopes.T + prior
         view -= np.linalg.solve(certainty, weighted @ askew + prior @ view).clip(-0.3, 0.3)
     spread = np.linalg.inv(certainty)
-    variances, ways = np.linalg.eigh(spread[:2, :2])
-    moves = _RIVAL_AT * (spread[:, :2] @ ways / np.sqrt(variances)).T
-    square = [np.abs(off) < 3 * guides.error_rad for off in (_askew(view, guides, camera), before)]
+    variances, axes = np.linalg.eigh(spread[:2, :2])
+    moves = _RIVAL_AT * (spread[:, :2] @ axes / np.sqrt(variances)).T
     turn = np.eye(3)
     turn[:2] = cv2.getRotationMatrix2D((0, 0), np.degrees(view[2]), 1)
     return Tilt(
         turn @ _unwarp(view, camera),
         tuple(turn @ _unwarp(view + sign * move, camera) for move in moves for sign in (1, -1)),
         float(np.degrees(np.hypot(*view[:2]))),
-        *(int(some.sum()) for some in square),
+        int((np.abs(_askew(view, guides, camera)) < 3 * guides.error_rad).sum()),
+        int(square_before),
     )

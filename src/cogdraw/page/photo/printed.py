@@ -12,7 +12,8 @@ from cogdraw.page.ink.separate import darkness_of
 _WORKING_PX = 1000
 #: As shares of the picture: the shortest rule and line of text, the largest letter and the gap between words.
 _SHORTEST_RULE, _SHORTEST_TEXT, _LARGEST_LETTER, _WORD_GAP = 0.2, 0.12, 0.05, 0.022
-_STRAIGHT_PX = 0.45
+#: How far a rule may waver, in pixels and as a share of its length. A hand's short lines are straight too.
+_STRAIGHT_PX, _STRAIGHT = 0.45, 0.0014
 _FEWEST_LETTERS = 20
 
 
@@ -70,7 +71,7 @@ def _rules(marked: Pixels, edges: Sequence[Pixels]) -> list[Points]:
         plain = np.flatnonzero(np.abs(counts - np.median(counts)) <= 0.35 * np.median(counts))
         if len(plain) >= 8:
             ends, aside = _fitted(start + (end - start) * ((plain + 0.5) / 16 + 1j * middles[plain] / length))
-            if np.quantile(np.abs(aside), 0.8) < _STRAIGHT_PX:
+            if np.quantile(np.abs(aside), 0.8) < min(_STRAIGHT_PX, _STRAIGHT * length):
                 lines.append(ends)
     return lines
 
