@@ -14,7 +14,9 @@ _BLINDING = 240
 _OUTSHINES, _OUTSHINES_DIM = 7, 0.09
 #: As a share of the picture's longer side.
 _WIDEST = 0.5
-_SMALLEST_CELLS, _LARGEST, _MOST_PATCHES = 7, 0.3, 3
+_SMALLEST_CELLS, _MOST_PATCHES = 7, 3
+#: As shares of the picture.
+_LARGEST, _LARGEST_DIM = 0.3, 0.06
 #: Ink that takes this share of the paper's light is not washed out.
 _LEGIBLE = 0.55
 
@@ -35,9 +37,10 @@ def _stands_out(light: Pixels, patch: Pixels) -> bool:
     inside, outside = cv2.mean(light, patch)[0], float(around[int(0.8 * len(around))])
     if inside > _BLINDING:
         return inside - outside > _OUTSHINES
-    # At the picture's edge it may be the lit side of a shadow.
-    enclosed = cv2.countNonZero(patch[1:-1, 1:-1]) == cv2.countNonZero(patch)
-    return enclosed and inside - outside > _OUTSHINES_DIM * inside
+    # If it is large, or at the picture's edge, it may be the lit side of a shadow.
+    area = cv2.countNonZero(patch)
+    spot = area == cv2.countNonZero(patch[1:-1, 1:-1]) and area < _LARGEST_DIM * patch.size
+    return spot and inside - outside > _OUTSHINES_DIM * inside
 
 
 def _holds_legible_ink(grey: Pixels, patch: Pixels, step: int) -> bool:
@@ -49,7 +52,7 @@ def _holds_legible_ink(grey: Pixels, patch: Pixels, step: int) -> bool:
         (step * rows[:, None, None] + offsets[:, None]).clip(0, grey.shape[0] - 1),
         (step * columns[:, None, None] + offsets).clip(0, grey.shape[1] - 1),
     ]
-    return bool((cells < (1 - _LEGIBLE) * cells.max()).mean() > 0.005)
+    return bool(np.count_nonzero(cells < (1 - _LEGIBLE) * cells.max()) > min(0.005 * cells.size, 6 * step))
 
 
 def glare_patches(grey: Pixels) -> tuple[Points, ...]:
