@@ -6,6 +6,7 @@ import shapely
 from cogdraw.core.geometry import Floats, Indices, Pixels, Points, bearing, signed, xy
 from cogdraw.page.detector.detection import Detection
 from cogdraw.pentagons.reading.parts import Figure, Overlap
+from cogdraw.pentagons.reading.polygon_fit import pentagon_probability
 from cogdraw.pentagons.reading.trace import trace, widest_gap
 from cogdraw.pentagons.reading.vocabulary import SIDES
 
@@ -36,6 +37,17 @@ def _completed(corners: Indices, outline: Points, sides: int) -> Indices:
     return corners
 
 
+def _sides_and_corners(probabilities: Floats, likeliest: Points, own: int) -> tuple[int, Points]:
+    sides = SIDES[int(probabilities.argmax())]
+    return sides, likeliest[: own if sides == SIDES[-1] else sides]
+
+
+def _with_second_opinion(probabilities: Floats, outline: Points) -> Floats:
+    seen = float(probabilities[SIDES.index(5)])
+    five = pentagon_probability(seen, outline)
+    return np.where(np.equal(SIDES, 5), five, probabilities * (1 - five) / max(1 - seen, 1e-6))
+
+
 def read_figures(detection: Detection, ink: Pixels) -> list[Figure]:
     centres, peaks = detection.peaks("figure", _FAINTEST_PEAK)
     if not len(centres):
@@ -47,17 +59,17 @@ def read_figures(detection: Detection, ink: Pixels) -> list[Figure]:
     figures: list[Figure] = []
     for index, (centre, presence) in enumerate(zip(centres[:8], _presence(peaks), strict=False)):
         rays, probabilities = traits["outline"][index], traits["sides"][index]
-        sides = SIDES[int(probabilities.argmax())]
         # Where corners of two figures meet there is one peak, so any corner on this outline may be its own.
         expected = np.interp(bearing(corners - centre), bearing(rays), np.abs(rays), period=360)
         miss = np.abs(np.abs(corners - centre) - expected) / np.abs(rays).mean()
         own = np.flatnonzero((owners == index) & (miss < 0.35))
         borrowed = np.flatnonzero((owners != index) & (miss < 0.06))
-        chosen = np.concatenate((own, borrowed[np.argsort(miss[borrowed])]))[
-            : len(own) if sides == SIDES[-1] else sides
-        ]
-        traced = trace(ink, _rough_outline(centre, rays, corners[chosen]))
-        on_line = np.unique(np.abs(corners[chosen][:, None] - traced.outline).argmin(1))
+        likeliest = corners[np.concatenate((own, borrowed[np.argsort(miss[borrowed])]))]
+        sides, chosen = _sides_and_corners(probabilities, likeliest, len(own))
+        traced = trace(ink, _rough_outline(centre, rays, chosen))
+        probabilities = _with_second_opinion(probabilities, traced.outline)
+        sides, chosen = _sides_and_corners(probabilities, likeliest, len(own))
+        on_line = np.unique(np.abs(chosen[:, None] - traced.outline).argmin(1))
         figure = Figure(
             outline=traced.outline,
             corners=traced.outline[_completed(on_line, traced.outline, sides)],
