@@ -54,7 +54,7 @@ def scored_row(parts: Parts, page: Page, overshoot_pct: float, limits: Tolerance
         figures=len(copy.figures),
         first_figure_corners=copy.figures[0].sides,
         largest_gap_pct=round(max(map(measures.gap_pct, copy.figures)), 1),
-        overshoot_pct=round(overshoot_pct, 1),
+        overshoot_pct=rounded(overshoot_pct, 1),
         tremor_pct=round(measures.tremor_pct(copy), 2),
         rotation_deg=rounded(measures.rotation_deg(copy, parts.model), 1),
         side_length_ratio=rounded(measures.side_length_ratio(copy), 2),

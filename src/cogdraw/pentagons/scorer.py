@@ -26,6 +26,7 @@ from cogdraw.pentagons.result import PentagonsResult
 from cogdraw.pentagons.row import scored_row
 from cogdraw.pentagons.rubrics.mmse import MMSE
 from cogdraw.pentagons.signs import signs
+from cogdraw.pentagons.slant import without_slanted_measures
 from cogdraw.pentagons.tolerances import Tolerances
 
 METHODS = ("detector", "qip")
@@ -127,6 +128,7 @@ class PentagonsScorer(DrawingScorer[Reading, PentagonsResult, Tolerances]):
         )
         if self.method == "qip":
             row = self._by_qip(claim, page, row)
+        row = without_slanted_measures(row, page)
         # A mirror image scores the same, but is turned the other way.
         return row if page.drawn is None or page.drawn.axes_known else replace(row, rotation_deg=None)
 

@@ -21,7 +21,7 @@ _UNLIKELY = 0.2
 _OPEN = 0.4
 #: Trimmed from the sheet's edge, as a share of its size, so that no desk is left.
 _TRIM = 0.004
-_SCANNED_WHITE = 235
+SCANNED_WHITE = 235
 #: Smaller pictures are crops, with too little print to go by.
 _SMALLEST_PHOTO_PX = 600
 
@@ -71,12 +71,12 @@ def view_of(page: Page) -> View | None:
     if page.mm_per_px is not None:
         return None
     light = cv2.dilate(sampled(page.grey, 48), np.ones((3, 3), np.uint8))
-    white = np.count_nonzero(light < _SCANNED_WHITE) < 0.02 * light.size
+    white = np.count_nonzero(light < SCANNED_WHITE) < 0.02 * light.size
     if white and not page.photo:
         return None
     picture = Box(0, 0, page.grey.shape[1], page.grey.shape[0])
     edges = sheet_edges(page.grey)
-    dim = np.count_nonzero(light < _SCANNED_WHITE) > 0.3 * light.size
+    dim = np.count_nonzero(light < SCANNED_WHITE) > 0.3 * light.size
     photo = page.photo or bool(dim and has_sensor_shape((picture.width, picture.height)))
     photo |= edges is not None and len(edges.sides) >= (2 if edges.alone else 3)
     kept = edges.outline if photo and edges is not None and edges.alone else picture.corners
