@@ -4,17 +4,24 @@ import argparse
 from collections.abc import Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
+from numpy.random import Generator
+from PIL import Image
 
 import cogdraw
+from cogdraw.core.geometry import Pixels
 from cogdraw.cube.result import CubeResult
 from cogdraw.cube.simulation import copies
-from cogdraw.simulation import paper
+from cogdraw.simulation import paper, pen
 from validation import invariance
 from validation.figures import balanced_accuracy, labels_in, proportion, scored
 
 #: The truth and the result.
 Judged = Sequence[tuple[int, CubeResult]]
+_MEDIA: dict[paper.Medium, float] = {"scan": 2, "pencil": 1, "photo": 1}
+#: The paper between a copy and its model, where the model is about 300 across.
+_APART_PX = {"beside": (10, 200), "touching": (-12, 4), "running over": (-90, -30)}
 
 
 def _moca(title: str, judged: Judged, listing: bool) -> None:
@@ -30,13 +37,37 @@ def _moca(title: str, judged: Judged, listing: bool) -> None:
 
 
 def _in_packets(folder: Path) -> Judged:
-    """A packet's cube is on the page where one was scored, beside its model if there are several."""
+    """A packet in which no cube was scored, or one on each of two pages, counts as wrong."""
     judged = []
     for row in labels_in(folder):
         if row["cube"] in ("0", "1"):
             pages = cogdraw.score_files("cube", [folder / row["file"]], jobs=1)
-            judged.append((int(row["cube"]), max(pages, key=lambda r: (r.model_found or 0, r.measured))))
+            scored_pages = [page for page in pages if page.measured]
+            alone = len(scored_pages) == 1
+            judged.append((int(row["cube"]), scored_pages[0] if alone else CubeResult(status="review")))
     return judged
+
+
+def _inked_part(picture: Pixels) -> Pixels:
+    left, top, width, height = cv2.boundingRect(np.uint8(picture < 128))
+    return picture[top : top + height, left : left + width]
+
+
+def _beside_a_model(rng: Generator, file: str, apart_px: tuple[int, int]) -> Pixels:
+    """A real copy of any size, beside or below a printed model, on any paper and any way up."""
+    with Image.open(file) as picture:
+        copy = _inked_part(np.asarray(picture.convert("L")))
+    side_px = int(rng.uniform(260, 460))
+    copy = cv2.resize(copy, (side_px, side_px), interpolation=cv2.INTER_CUBIC)
+    model = _inked_part(paper.cropped(copies.model(rng), int(rng.uniform(280, 420)), rng.uniform(2.5, 7)))
+    page: Pixels = np.full((1400, 1400), 255, np.uint8)
+    page[200 : 200 + model.shape[0], 200 : 200 + model.shape[1]] = model
+    start, axis = np.full(2, 200 + rng.integers(-60, 90)), rng.integers(2)
+    start[axis] = 200 + model.shape[axis] + rng.integers(*apart_px)
+    under = page[start[0] :, start[1] :][:side_px, :side_px]
+    np.minimum(under, copy, out=under)
+    small = cv2.resize(page, (int(rng.uniform(560, 840)),) * 2, interpolation=cv2.INTER_AREA)
+    return np.rot90(paper.on_paper(rng, small, pen.pick(rng, _MEDIA)), int(rng.integers(4)))
 
 
 def _simulated(count: int) -> Judged:
@@ -68,6 +99,12 @@ def main() -> None:
         "Sent to review, of those with no label", [r.status != "ok" for row, r in rows if not row["pass"]]
     )
     _moca("The same people's copies on scanned forms", _in_packets(data / "packets"), listing)
+    for place, apart_px in _APART_PX.items():
+        rng = np.random.default_rng(0)
+        placed = [
+            (truth, cogdraw.score("cube", _beside_a_model(rng, r.file, apart_px))) for truth, r in judged
+        ]
+        _moca(f"The real copies {place} a simulated model", placed, listing)
     _moca("Simulated copies", _simulated(300), listing)
 
     print("\nThe ACE-III guide's cubes")

@@ -191,3 +191,12 @@ def test_a_line_that_lies_wholly_under_the_model_is_doubtful():
 def test_a_copy_drawn_over_the_model_is_not_read_as_one_long_box(away):
     result = score(on_sheet(with_gap(0), away=away))
     assert (result.moca_cube, result.model_found) == (1, 1)
+
+
+def test_several_gaps_in_a_hairline_are_put_down_to_the_scan():
+    lines = corners_of(1, -1j, 0.35 - 0.35j)[LINES]
+    lines[[0, 3, 4], 1] -= np.array([0.25, 0.1, -0.1j])
+    strokes = by_hand(np.random.default_rng(0), lines, Manner(bow=0.015, overshoot=0.001, gap=0.002))
+    fine, bold = score(paper.cropped(strokes, 200, 1)), score(alone(strokes))
+    assert (fine.moca_cube, [doubt.code for doubt in fine.doubts]) == (1, ["patchy"])
+    assert (bold.moca_cube, bold.status) == (0, "ok")

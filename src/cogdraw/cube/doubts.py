@@ -3,15 +3,14 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-import numpy as np
-
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.fault import Fault, Faults
 from cogdraw.core.rivals import Calls, borderline, of_rivals
 from cogdraw.core.scale import Score
+from cogdraw.cube.reading.dropouts import may_have_dropped_out
 from cogdraw.cube.reading.measures import Measures, measure
 from cogdraw.cube.reading.parts import Cube, Parts
-from cogdraw.cube.roles import is_plainly_a_cube, looks_printed
+from cogdraw.cube.roles import as_model, is_plainly_a_cube
 from cogdraw.cube.rubrics.ace3 import ACE3
 from cogdraw.cube.rubrics.faults import ADDED, FACING, MISSING, Flaw, faults_of, find_flaws
 from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
@@ -22,10 +21,10 @@ _SMALLEST_SIDE_PX = 24
 _KINK = 0.135
 #: Beyond this misfit, in sides, the twelve lines are only a loose match and a person may count others.
 _LOOSE_MATCH = 1.7
-#: A stroke with less ink than a black line of this width may drop out of a scan.
-_HAIRLINE_PX = 2
 #: A line of which less than this lies under print shows enough of itself.
 _MOSTLY_COVERED = 0.65
+#: A figure this many times as long as it is wide, with lines to spare, may be two cubes.
+_TWO_LONG = 1.4
 #: The probability of a fault that the picture suggests but cannot settle.
 _SUSPECTED = 0.4
 
@@ -40,18 +39,17 @@ def _suspected(measures: Measures) -> Iterator[tuple[Doubt, Fault]]:
         if line.covered_share > _MOSTLY_COVERED:
             wording = "a line was taken to lie under the model's or the form's, and may not have been drawn"
             yield Doubt("under-print", wording, place=complex(line.path.mean())), MISSING
+        for gap in line.gaps:
+            if gap.dropped_out and 100 * gap.length > (limits.gap_pct if gap.at_corner else limits.break_pct):
+                wording = "a gap was taken for a fault of the scan, since the pen is fine and breaks in several places"
+                yield Doubt("patchy", wording, place=complex(gap.path.mean())), Fault("gap", "there is a gap")
         if line.bend_px > _KINK * abs(line.step) + 0.01 * cube.side_px:
             wording = "a line is so bent that it may be the ends of two others"
             yield Doubt("kink", wording, place=complex(line.path.mean())), MISSING
 
 
 def _may_have_dropped_out(flaw: Flaw, cube: Cube) -> bool:
-    """A gap in a fine line may be the scanner's. Not so where the line ends on another, as people stop there."""
-    if flaw.fault.code not in ("gap", "line-broken") or cube.ink_width_px >= _HAIRLINE_PX:
-        return False
-    paths, ends = np.array([line.path for line in cube.lines]), flaw.where[0][[0, -1], None, None]
-    lines_near = (np.abs(paths - ends).min(2) < 0.07 * cube.side_px).sum(1)
-    return bool(lines_near.min() < 2)
+    return flaw.fault.code in ("gap", "line-broken") and may_have_dropped_out(flaw.where[0], cube)
 
 
 def of_the_reading(
@@ -97,11 +95,20 @@ def _of_a_loose_match(measures: Measures) -> Iterator[Doubt]:
         yield Doubt("loose-match", "the lines match a cube only loosely", size=size, scales=(ACE3.column,))
 
 
+def _may_be_cut_off(flaw: Flaw, measures: Measures, ink: Ink) -> bool:
+    """Pictures are often cropped close, so a missing line counts only if its middle would be at the edge."""
+    if flaw.fault == MISSING:
+        paths = [path[len(path) // 3 : -len(path) // 3] for path in flaw.where]
+    else:
+        paths = list(flaw.where) or [line.path for line in measures.found]
+    return any(at_the_edge(ink, path, 2 + 0.02 * measures.cube.side_px) for path in paths)
+
+
 def of_the_page(parts: Parts, measures: Measures, flaws: list[Flaw], ink: Ink) -> Iterator[Doubt]:
     """Whether this is the right drawing to score, and all of it."""
     cube, limits = measures.cube, measures.limits
     yield from too_faint(ink, cube.box)
-    if flaws and any(at_the_edge(ink, line.path, 2) for line in measures.found):
+    if any(_may_be_cut_off(flaw, measures, ink) for flaw in flaws):
         yield CUT_OFF
     if (
         flaws
@@ -109,7 +116,10 @@ def of_the_page(parts: Parts, measures: Measures, flaws: list[Flaw], ink: Ink) -
         and parts.model.box.shared_area(cube.box) > 0.05 * parts.model.box.area
     ):
         yield Doubt("closing-in", "the copy runs over the model, which may hide some of its lines")
-    if looks_printed(cube, limits):
+    long = cube.box.side > _TWO_LONG * min(cube.box.width, cube.box.height)
+    if parts.model is None and long and any(flaw.fault.code == ADDED.code for flaw in flaws):
+        yield Doubt("run-together", "this may be the model and a copy that runs into it")
+    if as_model(cube, limits):
         yield Doubt("printed", "the cube looks machine-printed or ruled, so it may not be a copy")
     if cube.side_px < _SMALLEST_SIDE_PX:
         yield Doubt("small", "the drawing is too small in this picture to be read with confidence")

@@ -7,6 +7,7 @@ from cogdraw.core.picture import Dot, Label, Line, Mark, Role
 from cogdraw.cube.reading.measures import Measures
 from cogdraw.cube.reading.parts import Parts
 from cogdraw.cube.rubrics.faults import ADDED, MISSING, SHAPELESS, Flaw
+from cogdraw.cube.wireframe import LINES
 
 LEGEND = {
     "outline": "front and back faces",
@@ -37,7 +38,7 @@ def _flagged(flaw: Flaw, cube: Box) -> Iterator[Mark]:
         )
     # Faults of one set of lines are each labelled on a different line of it, and beside a gap, not over it.
     at = where[list(_LABELS).index(code) % len(where)].mean() if where else cube.centre
-    yield Label(complex(at) - 0.05j * cube.side, _LABELS[code], "wrong")
+    yield Label(complex(at) - 0.11j * cube.side, _LABELS[code], "wrong")
 
 
 def marks(parts: Parts, measures: Measures, flaws: list[Flaw]) -> tuple[Mark, ...]:
@@ -48,18 +49,16 @@ def marks(parts: Parts, measures: Measures, flaws: list[Flaw]) -> tuple[Mark, ..
         found.append(Dot(measures.cube.corners, "outline", 4))
     for flaw in flaws:
         found += _flagged(flaw, measures.cube.box)
-    others = [
-        ("printed model", parts.model),
-        *(("other attempt", other.cube) for other in parts.other_attempts),
-    ]
-    for name, cube in others:
-        if cube is not None:
-            found += [Line(line.path, "doubt", dashed=True) for line in cube.lines]
-            found.append(Label(cube.box.centre, name, "doubt"))
+    others = [("other attempt", other.cube.corners) for other in parts.other_attempts]
+    if parts.model is not None:
+        others.append(("printed model", parts.model.corners))
+    for name, corners in others:
+        found += [Line(ends, "doubt", dashed=True) for ends in corners[LINES]]
+        found.append(Label(complex(corners.mean()), name, "doubt"))
     return tuple(found)
 
 
 def shown(parts: Parts) -> list[Points]:
     """Each thing that the picture shows. What lies between them may be a name, and is left out."""
-    cubes = (parts.copy.cube, parts.model, *(other.cube for other in parts.other_attempts))
-    return [cube.points for cube in cubes if cube is not None]
+    copies = [attempt.cube.points for attempt in (parts.copy, *parts.other_attempts)]
+    return copies if parts.model is None else [*copies, parts.model.corners]

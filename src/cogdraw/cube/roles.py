@@ -1,13 +1,14 @@
 """Which of a page's figures is the printed model, and which is the copy."""
 
-from collections.abc import Sequence
+import numpy as np
 
-from cogdraw.core.geometry import Box
+from cogdraw.core.geometry import Points
 from cogdraw.core.rivals import Calls
 from cogdraw.cube.reading.measures import measure
-from cogdraw.cube.reading.parts import Attempt, Cube, Parts
+from cogdraw.cube.reading.parts import Attempt, Cube, Model
 from cogdraw.cube.rubrics.faults import find_flaws, has_the_shape
 from cogdraw.cube.tolerances import Tolerances
+from cogdraw.cube.wireframe import corners_of, steps_of
 
 #: A printed cube's lines are this near to parallel, even in a photograph taken at a slant.
 _PRINTED_SPREAD_DEG = 6
@@ -17,18 +18,32 @@ _SQUARE = 0.45
 _PIXEL_WAVER_PX = 0.1
 #: A copy that crosses the model bends a few of its lines. The usual line must then be this many times straighter.
 _CROSSED = 2
-#: A copy lies within this many of the model's widths of it.
-_NEAR_THE_MODEL = 3.5
+#: A printed corner is within this share of a side of where the others put it.
+_IN_PLACE = 0.025
 
 
-def looks_printed(cube: Cube, limits: Tolerances) -> bool:
+def _middle(points: Points) -> Points:
+    return np.asarray(np.median(points.real, -1) + 1j * np.median(points.imag, -1))
+
+
+def as_model(cube: Cube, limits: Tolerances) -> Model | None:
+    """None unless it looks printed or ruled."""
+    straight = limits.printed_waver_pct / 100 + _PIXEL_WAVER_PX / cube.side_px
+    if min(cube.waver, _CROSSED * cube.usual_waver) >= straight:
+        return None
     measures = measure(cube, None, limits)
-    regular = len(measures.found) == 12 and measures.spread_deg < _PRINTED_SPREAD_DEG
-    waver = min(cube.waver, _CROSSED * cube.usual_waver)
-    return regular and waver < limits.printed_waver_pct / 100 + _PIXEL_WAVER_PX / cube.side_px
+    if len(measures.found) == 12 and measures.spread_deg < _PRINTED_SPREAD_DEG and cube.waver < straight:
+        return Model(cube.corners, cube.ink_width_px)
+    # A copy that touches the model pulls a corner or two of its reading out of place.
+    true = corners_of(*_middle(steps_of(cube.corners)))
+    true += _middle(cube.corners - true)
+    in_place = np.abs(cube.corners - true) < _IN_PLACE * cube.side_px
+    if len(measures.found) < 11 or in_place.sum() < 6:
+        return None
+    return Model(np.where(in_place, cube.corners, true), cube.ink_width_px)
 
 
-def _is_a_good_cube(cube: Cube, limits: Tolerances) -> bool:
+def is_a_good_cube(cube: Cube, limits: Tolerances) -> bool:
     measures = measure(cube, None, limits)
     # A form's lines nearby add to the misfit, so a cube that is all but whole is not judged by it.
     nearly_whole = len(measures.found) >= (11 if cube.squareness > _SQUARE else 12)
@@ -37,45 +52,20 @@ def _is_a_good_cube(cube: Cube, limits: Tolerances) -> bool:
 
 def is_plainly_a_cube(cube: Cube, limits: Tolerances) -> bool:
     """Even a poor copy is a few lines that mostly cross at right angles, as clocks, trails and pentagons are not."""
-    return _is_a_good_cube(cube, limits) or (cube.squareness > _SQUARE and cube.misfit < 5)
+    return is_a_good_cube(cube, limits) or (cube.squareness > _SQUARE and cube.misfit < 5)
 
 
-def _resembles_a_cube(cube: Cube, limits: Tolerances) -> bool:
-    shaped = has_the_shape(measure(cube, None, limits), Calls())
-    return (shaped and cube.misfit < 3) or (cube.squareness > 0.35 and cube.misfit < 6)
-
-
-def _merit(attempt: Attempt, model: Cube | None, limits: Tolerances) -> tuple[bool, int, float]:
+def _merit(attempt: Attempt, model: Model | None, limits: Tolerances) -> tuple[bool, int, float]:
     measures = measure(attempt.cube, model, limits)
     return not find_flaws(measures, Calls()), len(measures.found), -attempt.cube.misfit
 
 
-def _is_in_place(cube: Cube, model: Cube | None, lone: Box | None) -> bool:
-    """Whether a figure is where a copy would be: beside the model, or alone in the picture."""
-    box = Box.around(cube.points)
-    if model is None:
-        return lone is not None and box.side > 0.7 * lone.side
-    near = abs(box.centre - model.box.centre) < _NEAR_THE_MODEL * model.box.side
-    return near and 0.5 < box.side / model.box.side < 3
-
-
-def model_among(figures: Sequence[Attempt], limits: Tolerances) -> Cube | None:
-    printed = (figure.cube for figure in figures if looks_printed(figure.cube, limits))
-    return min(printed, key=lambda cube: cube.waver, default=None)
-
-
-def parts_of(
-    figures: Sequence[Attempt], model: Cube | None, lone: Box | None, limits: Tolerances
-) -> Parts | None:
-    """Of several attempts the best counts. A poor figure is taken only if there is nothing better."""
-    drawn = [figure for figure in figures if model is None or not figure.cube.box.overlaps(model.box)]
-    copies = [figure for figure in drawn if _is_a_good_cube(figure.cube, limits)]
-    if not copies:
-        poor = [f for f in drawn if _is_in_place(f.cube, model, lone) and _resembles_a_cube(f.cube, limits)]
-        copies = sorted(poor, key=lambda figure: -figure.cube.side_px)[:1]
-    copies.sort(key=lambda figure: _merit(figure, model, limits), reverse=True)
+def best_first(figures: list[Attempt], model: Model | None, limits: Tolerances) -> list[Attempt]:
+    """Each attempt once, since two sights of the page may be of one figure."""
+    if len(figures) > 1:
+        figures = sorted(figures, key=lambda figure: _merit(figure, model, limits), reverse=True)
     distinct: list[Attempt] = []
-    for figure in copies:
+    for figure in figures:
         if not any(figure.cube.box.overlaps(other.cube.box) for other in distinct):
             distinct.append(figure)
-    return Parts(distinct[0], model, tuple(distinct[1:])) if distinct else None
+    return distinct

@@ -18,7 +18,7 @@ def _corners_found(measures: Measures) -> int:
         if not is_drawn(line, limits):
             reached[ends] = False
         for gap in line.gaps:
-            if gap.at_corner and 100 * gap.length > limits.gap_pct:
+            if gap.at_corner and not gap.dropped_out and 100 * gap.length > limits.gap_pct:
                 reached[ends[np.abs(line.path[[0, -1]] - gap.path.mean()).argmin()]] = False
     return int(reached.sum())
 

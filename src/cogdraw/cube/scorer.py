@@ -2,26 +2,21 @@
 
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from cogdraw.core.doubt import confidence_in
 from cogdraw.core.picture import Panel, Picture
 from cogdraw.core.rivals import Calls
 from cogdraw.core.scale import judge
 from cogdraw.cube import doubts, overlay
 from cogdraw.cube.declaration import CUBE
-from cogdraw.cube.reading.covered import under_print
 from cogdraw.cube.reading.measures import measure
-from cogdraw.cube.reading.parts import Attempt, Cube, Parts
+from cogdraw.cube.reading.parts import Model, Parts
 from cogdraw.cube.result import CubeResult
-from cogdraw.cube.roles import model_among, parts_of
 from cogdraw.cube.row import measured_row
 from cogdraw.cube.rubrics.faults import SHAPELESS, faults_of, find_flaws
 from cogdraw.cube.rubrics.moca import MOCA
-from cogdraw.cube.search import figures_on
+from cogdraw.cube.search import find_parts
 from cogdraw.cube.signs import signs
 from cogdraw.cube.tolerances import Tolerances
-from cogdraw.cube.wireframe import LINES
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
 from cogdraw.page.survey import Survey
 
@@ -29,7 +24,7 @@ _MODEL_ALONE = not_scored("model-alone", "there is a printed or ruled cube, but 
 
 
 @dataclass(frozen=True, kw_only=True)
-class CubeScorer(DrawingScorer[Parts | Cube, CubeResult, Tolerances]):
+class CubeScorer(DrawingScorer[Parts | Model, CubeResult, Tolerances]):
     test = CUBE
     tolerances_type = Tolerances
     noun, likeness = "copy of the cube", "a cube"
@@ -48,21 +43,21 @@ class CubeScorer(DrawingScorer[Parts | Cube, CubeResult, Tolerances]):
         scores = judge(self.test.scales, (SHAPELESS,))
         return CubeResult(attempts_found=0, every_score=scores, pass_probability=0.0)
 
-    def claim(self, page: Survey) -> list[Parts | Cube]:
+    def claim(self, page: Survey) -> list[Parts | Model]:
         """A model with no copy is claimed too, so that it is not taken for a poor drawing."""
-        figures = list(figures_on(page, self.tolerances))
-        model = model_among(figures, self.tolerances)
-        found = parts_of(figures, model, page.figures.lone, self.tolerances) or model
+        found = find_parts(page, self.tolerances)
         return [] if found is None else [found]
 
-    def score(self, claim: Parts | Cube, page: Survey) -> CubeResult:
-        if isinstance(claim, Cube):
+    def settled(self, row: CubeResult) -> list[str]:
+        """The lines show better than a glance whether a figure is print, a cube, or struck through."""
+        if row.lines_added is None:
+            # Where the model is, a poor figure is the copy.
+            return ["printed", *(["unrecognised"] if row.model_found and row.attempts_found else [])]
+        return ["printed", "unrecognised", *(["crossed-out"] if row.lines_added < 2 else [])]
+
+    def score(self, claim: Parts | Model, page: Survey) -> CubeResult:
+        if isinstance(claim, Model):
             return CubeResult(attempts_found=0, model_found=1, every_doubt=(_MODEL_ALONE,))
-        printed = page.ink.printed_lines
-        if claim.model is not None:
-            printed = np.vstack((printed, claim.model.corners[LINES]))
-        readings = tuple(under_print(cube, printed) for cube in claim.copy.readings)
-        claim = replace(claim, copy=Attempt(readings))
         measures, calls = measure(claim.copy.cube, claim.model, self.tolerances), Calls()
         flaws = find_flaws(measures, calls)
         scores = judge(self.test.scales, faults_of(flaws))

@@ -3,6 +3,8 @@
 A corner's number is a sum: 1 if it is on the right, 2 if it is at the top, and 4 if it is on the back face.
 """
 
+from itertools import permutations
+
 import numpy as np
 
 from cogdraw.core.geometry import Indices, Points
@@ -20,3 +22,21 @@ STEPS: Indices = (np.arange(8)[:, None] >> np.arange(3)) & 1
 def corners_of(across: complex, up: complex, back: complex) -> Points:
     """The corners of the box that these three steps span, about its centre."""
     return np.asarray((STEPS - 0.5) @ np.array([across, up, back]))
+
+
+def steps_of(corners: Points) -> Points:
+    """The twelve lines as steps, set by set."""
+    return np.asarray(np.diff(corners[LINES])[SETS, 0])
+
+
+def receding_last(corners: Points) -> Points:
+    """Renumbered so that the last set recedes: it is the shortest, and the other two are the squarest."""
+    steps = steps_of(corners).mean(1).tolist()
+    lengths = [max(abs(step), 1e-3) for step in steps]
+
+    def unlikeness(order: tuple[int, ...]) -> float:
+        across, up, back = order
+        slant = abs((steps[across] * steps[up].conjugate()).real) / (lengths[across] * lengths[up])
+        return float(slant + lengths[back] / max(lengths))
+
+    return np.asarray(corners[STEPS @ 2 ** np.array(min(permutations(range(3)), key=unlikeness))])

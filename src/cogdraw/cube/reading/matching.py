@@ -3,6 +3,8 @@
 It assumes no direction or facing, and a corner that was never drawn is put where the others imply.
 """
 
+from functools import cache
+
 import cv2
 import numpy as np
 from numpy.typing import NDArray
@@ -116,15 +118,20 @@ def _count(bits: Bits) -> Floats:
     return np.bitwise_count(bits) @ np.ones(bits.shape[-1], np.float32)
 
 
+@cache
+def _line_keys(count: int) -> Indices:
+    """The sum of its lines' keys names a box, in whichever order they were placed."""
+    keys = np.random.default_rng(0).integers(2**40, size=(count, count))
+    return np.asarray(keys + keys.T)
+
+
 def _search(points: Points, bare: Floats, explains: Bits, beam: int) -> tuple[Points, float]:
     """A box gains by the ink that it explains, counted once, and loses by bare paper and by skew.
 
     Gives the best boxes, and the gain of the first as a share of all the ink.
     """
     count = len(points)
-    # The sum of its lines' keys names a box, in whichever order they were placed.
-    line_keys = np.random.default_rng(0).integers(2**40, size=bare.shape)
-    line_keys += line_keys.T
+    line_keys = _line_keys(count + 1)
     alone = _POINT_PX * _count(explains) - _BARE_COST * bare
     starts, ends = np.divmod(np.argsort(-alone[:count, :count], axis=None)[:beam], count)
     chosen = np.zeros((len(starts), 8), int)
@@ -132,7 +139,8 @@ def _search(points: Points, bare: Floats, explains: Bits, beam: int) -> tuple[Po
     corners, keys = points[chosen], line_keys[starts, ends]
     explained, costs = explains[starts, ends], _BARE_COST * bare[starts, ends]
     for corner, joined in _ORDER:
-        places = np.tile(np.append(points, np.complex64(0)), (len(corners), 1))
+        places = np.empty((len(corners), count + 1), np.complex64)
+        places[:, :-1] = points
         costs, explained, keys = costs[:, None], explained[:, None], keys[:, None]
         for other in chosen[:, joined].T:
             costs, explained = costs + _BARE_COST * bare[other], explained | explains[other]

@@ -1,10 +1,10 @@
 """What is measured of a cube. Lengths are percentages of its side, and only lines that were drawn count."""
 
+from cmath import phase
 from dataclasses import dataclass
+from math import degrees
 
-import numpy as np
-
-from cogdraw.cube.reading.parts import Cube, Line
+from cogdraw.cube.reading.parts import Cube, Line, Model
 from cogdraw.cube.tolerances import Tolerances
 from cogdraw.cube.wireframe import SETS
 
@@ -53,7 +53,7 @@ def is_drawn(line: Line, limits: Tolerances) -> bool:
 
 
 def _direction_deg(step: complex) -> float:
-    return float(-np.angle(step, deg=True) % 180)
+    return -degrees(phase(step)) % 180
 
 
 def _between_deg(one_deg: float, other_deg: float) -> float:
@@ -63,17 +63,17 @@ def _between_deg(one_deg: float, other_deg: float) -> float:
 def _line_set(four: list[Line], limits: Tolerances) -> LineSet:
     mean = sum(line.step for line in four) / 4
     lines = tuple(line for line in four if is_drawn(line, limits))
-    steps = np.array([line.step for line in lines] or [mean])
-    lengths = np.maximum(np.abs(steps), 1e-3)
-    spread_deg = np.ptp(np.angle(steps * mean.conjugate(), deg=True))
-    return LineSet(lines, mean, min(float(spread_deg), 180), float(lengths.max() / lengths.min()))
+    steps = [line.step for line in lines] or [mean]
+    lengths = [max(abs(step), 1e-3) for step in steps]
+    angles = [degrees(phase(step * mean.conjugate())) for step in steps]
+    return LineSet(lines, mean, min(max(angles) - min(angles), 180), max(lengths) / min(lengths))
 
 
-def recedes_deg(cube: Cube) -> float:
-    return _direction_deg(sum(cube.lines[index].step for index in SETS[2]))
+def recedes_deg(model: Model) -> float:
+    return _direction_deg(complex(model.corners[4:].sum() - model.corners[:4].sum()))
 
 
-def measure(cube: Cube, model: Cube | None, limits: Tolerances) -> Measures:
+def measure(cube: Cube, model: Model | None, limits: Tolerances) -> Measures:
     sets = tuple(_line_set([cube.lines[index] for index in four], limits) for four in SETS)
     across, up, back = (_direction_deg(group.step) for group in sets)
     return Measures(

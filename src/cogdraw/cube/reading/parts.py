@@ -1,6 +1,7 @@
 """A cube as it was read. Points are in the page's pixels, and lengths are shares of the cube's side."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,6 +17,8 @@ class Gap:
     path: Points
     length: float
     at_corner: bool
+    #: Whether it is taken to be a fault of the scan.
+    dropped_out: bool = False
 
 
 @dataclass(frozen=True)
@@ -33,7 +36,7 @@ class Line:
     #: How much of it lies under print, and is only taken to have been drawn.
     covered_share: float = 0.0
 
-    @property
+    @cached_property
     def step(self) -> complex:
         return complex(self.path[-1] - self.path[0])
 
@@ -57,6 +60,23 @@ class Mark:
     @property
     def foreign(self) -> bool:
         return self.outside or self.runs_past
+
+
+@dataclass(frozen=True)
+class Model:
+    """The printed cube."""
+
+    #: Numbered as a copy's are.
+    corners: Points
+    pen_px: float
+
+    @cached_property
+    def box(self) -> Box:
+        return Box.around(self.corners)
+
+    @property
+    def side_px(self) -> float:
+        return float(np.abs(self.corners[1:3] - self.corners[0]).mean())
 
 
 @dataclass(frozen=True)
@@ -112,5 +132,5 @@ class Parts:
     """What a page holds of the test."""
 
     copy: Attempt
-    model: Cube | None
+    model: Model | None
     other_attempts: tuple[Attempt, ...]

@@ -1,7 +1,6 @@
 """Read the cube in a box of a page's ink."""
 
 from collections.abc import Iterator
-from itertools import permutations
 from statistics import median
 
 import cv2
@@ -13,7 +12,7 @@ from cogdraw.cube.reading.matching import likely_corners
 from cogdraw.cube.reading.parts import Attempt, Cube, Gap, Line, Mark
 from cogdraw.cube.reading.tracing import ALONG, PLACES, Tracing, trace
 from cogdraw.cube.reading.view import SIDE_PX, View, pixels_of, view_of
-from cogdraw.cube.wireframe import LINES, SETS, STEPS
+from cogdraw.cube.wireframe import LINES, SETS, receding_last, steps_of
 
 #: Ink this near a line is part of it, whichever way it runs.
 _ON_LINE_PX = 3
@@ -32,28 +31,10 @@ _AT_ENDS = np.array(
 _STUB = 0.05
 
 
-def _steps(corners: Points) -> Points:
-    """The twelve lines as steps, set by set."""
-    return np.asarray(np.diff(corners[LINES])[SETS, 0])
-
-
-def _receding_last(corners: Points) -> Points:
-    """Renumbered so that the last set recedes: it is the shortest, and the other two are the squarest."""
-    steps = _steps(corners).mean(1).tolist()
-    lengths = [max(abs(step), 1e-3) for step in steps]
-
-    def unlikeness(order: tuple[int, ...]) -> float:
-        across, up, back = order
-        slant = abs((steps[across] * steps[up].conjugate()).real) / (lengths[across] * lengths[up])
-        return float(slant + lengths[back] / max(lengths))
-
-    return np.asarray(corners[STEPS @ 2 ** np.array(min(permutations(range(3)), key=unlikeness))])
-
-
 def _slant_shares(tracing: Tracing) -> Floats:
     # The middle of a line is taken, since its ends are drawn towards the corners.
     receding = tracing.courses[SETS[2], -PLACES // 8] - tracing.courses[SETS[2], PLACES // 8 - 1]
-    at_ends = _steps(tracing.corners).ravel()[_AT_ENDS].sum(2)
+    at_ends = steps_of(tracing.corners).ravel()[_AT_ENDS].sum(2)
     angles = np.arcsin(np.sin(np.angle(receding * at_ends.conj())))
     usual = np.sort(angles)[:, 1:3].mean(1, keepdims=True)
     return np.append(np.ones(8), (angles * usual / np.maximum(usual**2, 1e-6)).min(0))
@@ -113,8 +94,8 @@ def _wavers_px(tracing: Tracing) -> Floats:
 
 
 def _cube(view: View, rough_corners: Points) -> Cube:
-    tracing = trace(view, _receding_last(rough_corners))
-    steps, ink = _steps(tracing.corners), tracing.placement
+    tracing = trace(view, receding_last(rough_corners))
+    steps, ink = steps_of(tracing.corners), tracing.placement
     side_px = max(float(np.abs(steps[:2]).mean()), 1)
     on_line = (ink.distance < _ON_LINE_PX).any(0)
     beside = (ink.crosswise < ALONG) & (np.abs(ink.off_course) < _RETRACE * side_px)

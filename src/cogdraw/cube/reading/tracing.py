@@ -1,6 +1,7 @@
 """From rough corners to the lines as they were drawn: bowed, stopped short or left out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,14 +40,15 @@ class Placement:
     #: The sine of the angle between the ink and the line.
     crosswise: Floats
 
-    @property
+    @cached_property
     def distance(self) -> Floats:
         return np.sqrt(self.off_course**2 + self.beyond_end**2)
 
     def owners(self) -> tuple[Indices, Floats]:
         """Each point's line, and its distance from it. No ink serves two lines, however close they run."""
         apart = self.distance + _CROSSWISE_PX * self.crosswise**2
-        return apart.argmin(0), apart.min(0)
+        least = apart.min(0)
+        return (apart == least).argmax(0), least
 
 
 @dataclass(frozen=True)
@@ -78,8 +80,8 @@ def _placement(view: View, corners: Points, offsets: Floats) -> Placement:
     return Placement(place, local.imag, off_course, beyond, np.abs(xy(1j * units) @ xy(view.directions).T))
 
 
-def _fitted(placement: Placement, reach_px: float) -> tuple[Floats, Floats]:
-    """The amount of each shape in each line's course, and the weight of ink at each place."""
+def _gathered(placement: Placement, reach_px: float) -> tuple[Floats, Floats]:
+    """At each place of each line, the weight of its ink, and the weighted sum of how far that is from the chord."""
     line, apart = placement.owners()
     own = line, np.arange(len(line))
     weight = (
@@ -92,8 +94,13 @@ def _fitted(placement: Placement, reach_px: float) -> tuple[Floats, Floats]:
         np.bincount(place, values, 12 * PLACES).astype(float).reshape(12, PLACES)
         for values in (weight, weight * placement.off_chord[own])
     )
+    return weights, sums
+
+
+def _fitted(weights: Floats, sums: Floats) -> Floats:
+    """The amount of each shape in each line's course."""
     normal = (_SHAPES.T * weights[:, None]) @ _SHAPES + _STIFFNESS
-    return np.linalg.solve(normal, (sums @ _SHAPES)[..., None])[..., 0], weights
+    return np.linalg.solve(normal, (sums @ _SHAPES)[..., None])[..., 0]
 
 
 def _met(corners: Points, shifts: Floats, weights: Floats) -> Points:
@@ -109,7 +116,8 @@ def _met(corners: Points, shifts: Floats, weights: Floats) -> Points:
 def trace(view: View, corners: Points) -> Tracing:
     offsets: Floats = np.zeros((12, PLACES))
     for reach_px in _REACHES_PX:
-        amounts, weights = _fitted(_placement(view, corners, offsets), reach_px)
+        weights, sums = _gathered(_placement(view, corners, offsets), reach_px)
+        amounts = _fitted(weights, sums)
         starts, units, lengths = _chords(corners)
         courses = starts + units * (lengths * _ALONG + 1j * (amounts @ _SHAPES.T))
         corners = _met(corners, amounts[:, :2], weights)
@@ -117,5 +125,5 @@ def trace(view: View, corners: Points) -> Tracing:
         offsets = ((courses - starts) * units.conj()).imag
     courses = starts + units * (lengths * _ALONG + 1j * offsets)
     placement = _placement(view, corners, offsets)
-    inked = _fitted(placement, _REACHES_PX[-1])[1] > 0.2
+    inked = _gathered(placement, _REACHES_PX[-1])[0] > 0.2
     return Tracing(corners, courses, offsets, inked, ~inked & ~view.has_ink_at(courses), placement)

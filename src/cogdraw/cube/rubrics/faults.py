@@ -35,6 +35,8 @@ def _missing_lines_and_gaps(measures: Measures, calls: Calls) -> Iterator[Flaw]:
             yield Flaw(MISSING, (line.path,))
             continue
         for index, gap in enumerate(line.gaps):
+            if gap.dropped_out:
+                continue
             name, size = f"gap {number}.{index}", 100 * gap.length
             if gap.at_corner and calls.over(name, size, limits.gap_pct, 2.5):
                 fault = Fault("gap", "a line stops short of its corner by {size:.0f}% of a side", size=size)
