@@ -11,7 +11,7 @@ from cogdraw.cube.tolerances import Tolerances
 from cogdraw.cube.wireframe import corners_of, steps_of
 
 #: A printed cube's lines are this near to parallel, even in a photograph taken at a slant.
-_PRINTED_SPREAD_DEG = 6
+PRINTED_SPREAD_DEG = 6
 #: The squareness of nearly every copy, and of few clocks, trails or pentagons.
 _SQUARE = 0.45
 #: Pixels alone make a straight line waver by this much.
@@ -32,7 +32,7 @@ def as_model(cube: Cube, limits: Tolerances) -> Model | None:
     if min(cube.waver, _CROSSED * cube.usual_waver) >= straight:
         return None
     measures = measure(cube, None, limits)
-    if len(measures.found) == 12 and measures.spread_deg < _PRINTED_SPREAD_DEG and cube.waver < straight:
+    if len(measures.found) == 12 and measures.spread_deg < PRINTED_SPREAD_DEG and cube.waver < straight:
         return Model(cube.corners, cube.ink_width_px)
     # A copy that touches the model pulls a corner or two of its reading out of place.
     true = corners_of(*_middle(steps_of(cube.corners)))

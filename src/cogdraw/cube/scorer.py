@@ -11,6 +11,7 @@ from cogdraw.cube.declaration import CUBE
 from cogdraw.cube.reading.measures import measure
 from cogdraw.cube.reading.parts import Model, Parts
 from cogdraw.cube.result import CubeResult
+from cogdraw.cube.roles import PRINTED_SPREAD_DEG
 from cogdraw.cube.row import measured_row
 from cogdraw.cube.rubrics.faults import SHAPELESS, faults_of, find_flaws
 from cogdraw.cube.rubrics.moca import MOCA
@@ -50,10 +51,17 @@ class CubeScorer(DrawingScorer[Parts | Model, CubeResult, Tolerances]):
 
     def settled(self, row: CubeResult) -> list[str]:
         """The lines show better than a glance whether a figure is print, a cube, or struck through."""
-        if row.lines_added is None:
-            # Where the model is, a poor figure is the copy.
-            return ["printed", *(["unrecognised"] if row.model_found and row.attempts_found else [])]
-        return ["printed", "unrecognised", *(["crossed-out"] if row.lines_added < 2 else [])]
+        if row.parts is None:
+            return []
+        spread_deg = max(row.parallel_error_deg or 0, row.receding_parallel_error_deg or 0)
+        shaped = row.lines_added is not None
+        ruled_out = {
+            "printed": row.model_found or row.lines_found != 12 or spread_deg > PRINTED_SPREAD_DEG,
+            # Beside the model, even a shapeless figure is the copy.
+            "unrecognised": row.model_found or shaped,
+            "crossed-out": row.lines_added in (0, 1),
+        }
+        return [code for code, is_so in ruled_out.items() if is_so]
 
     def score(self, claim: Parts | Model, page: Survey) -> CubeResult:
         if isinstance(claim, Model):
