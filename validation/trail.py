@@ -2,12 +2,15 @@
 
 import argparse
 import csv
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
+import cv2
 import numpy as np
+from PIL import Image
 
 import cogdraw
+from cogdraw.core.geometry import Pixels
 from cogdraw.simulation import paper, pen
 from cogdraw.trail.result import TrailResult
 from cogdraw.trail.simulation.sheet import Sheet, random_sheet
@@ -37,10 +40,31 @@ def _accuracy(name: str, rows: Sequence[tuple[str, TrailResult]], listing: bool)
             )
 
 
+def _smaller(grey: Pixels, width: int, height: int) -> Pixels:
+    return cv2.resize(grey, (width, height), interpolation=cv2.INTER_AREA)
+
+
+#: Other pictures of a real trail.
+_PICTURED: dict[str, Callable[[Pixels], Pixels]] = {
+    "Mirrored": np.fliplr,
+    "At 300 pixels": lambda grey: _smaller(grey, 300, 300),
+    "Stretched by a fifth": lambda grey: _smaller(grey, 520, 430),
+    "Blurred": lambda grey: cv2.GaussianBlur(_smaller(grey, 450, 450), (0, 0), 1.5),
+    "In bold print and pen": lambda grey: cv2.erode(grey, np.ones((3, 3), np.uint8)),
+}
+
+
+def _pictured(rows: Sequence[tuple[str, TrailResult]], listing: bool) -> None:
+    greys = [np.asarray(Image.open(result.file).convert("L")) for _, result in rows]
+    for name, change in _PICTURED.items():
+        results = [cogdraw.score("trail", np.rot90(change(grey), turns)) for turns, grey in enumerate(greys)]
+        _accuracy(name, [(label, result) for (label, _), result in zip(rows, results, strict=True)], listing)
+
+
 def _packets(folder: Path, listing: bool) -> None:
     with (folder / "labels.csv").open(newline="", encoding="utf-8") as file:
         labels = {row["file"]: row["trail"] for row in csv.DictReader(file)}
-    pages = cogdraw.score_files("trail", [folder / name for name in labels])
+    pages = cogdraw.score_files("trail", [folder / name for name in labels], jobs=1)
     found = [result for result in pages if result.circles_found]
     by_file = {Path(result.file).name: result for result in found}
     _accuracy(
@@ -84,6 +108,7 @@ def main() -> None:
     arguments = parser.parse_args()
     rows = scored("trail", arguments.data / "trails")
     _accuracy("Trails", [(labels["pass"], result) for labels, result in rows], arguments.list)
+    _pictured([(labels["pass"], result) for labels, result in rows if labels["pass"]], arguments.list)
     _packets(arguments.data / "packets", arguments.list)
     others = [
         result

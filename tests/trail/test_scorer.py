@@ -191,3 +191,9 @@ def test_real_lines(data):
     ]
     assert not [result.file for label, result in rows if result.status == "ok" and result.moca_trail != label]
     assert sum(result.status == "review" for _, result in rows) <= 0.15 * len(rows)
+
+
+def test_a_link_drawn_in_dashes_is_never_failed_with_confidence():
+    way = np.linspace(AT["3"], AT["C"], 26)
+    result = score(trail("1A2B3", *way.reshape(-1, 2), "C4D5E"))
+    assert verdict(result) == PASS or "unread" in {doubt.code for doubt in result.doubts}

@@ -4,9 +4,14 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+import cv2
+import numpy as np
+
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.fault import Fault, Faults
+from cogdraw.core.geometry import Pixels, xy
 from cogdraw.core.rivals import NEGLIGIBLE, Calls
+from cogdraw.page.ink.separate import MARK_LEVEL
 from cogdraw.trail.order import CLOSING_LINK, PRINTED_LINKS, RIGHT_LINKS, spelled
 from cogdraw.trail.reading.measures import Measures, measure
 from cogdraw.trail.reading.parts import Parts, Reading
@@ -20,6 +25,7 @@ _UNSEEN = 0.4
 #: In radii: the length of stray line that is as likely as not to be a false start, and how near to its centre a
 #: line must pass to have gone through a circle.
 _STRAY, _THROUGH = 2.5, 0.55
+_MOSTLY_INKED = 0.45
 
 
 def _share_past(length: float, limit: float, spread: float) -> float:
@@ -65,8 +71,28 @@ def _better(reading: Reading, measures: Measures) -> Iterator[tuple[Doubt, Measu
         yield doubt, replace(measures, missing_links=beyond)
 
 
+def _inked_share(ink: Pixels, start: complex, end: complex, radius_px: float) -> float:
+    """How much of the way between two circles has ink of any kind on it or close by."""
+    step = (end - start) / abs(end - start) * radius_px
+    way = np.linspace(start + 1.2 * step, end - 1.2 * step, 24)
+    places = way[:, None] + 1j * step * np.linspace(-0.6, 0.6, 25)
+    marked = cv2.remap(ink, xy(places).reshape(*places.shape, 2), None, cv2.INTER_LINEAR) > 2 * MARK_LEVEL
+    return float(marked.any(1).mean())
+
+
+def _unread(reading: Reading, measures: Measures, ink: Pixels) -> Iterator[tuple[Doubt, Measures]]:
+    """A pen that skips leaves dashes, which the line's reader takes for print."""
+    for link in measures.missing_links if len(measures.missing_links) == 1 else ():
+        start, end = reading.centres[list(link.circles)].tolist()
+        printed = link.circles in RIGHT_LINKS[:PRINTED_LINKS]
+        if not printed and _inked_share(ink, start, end, reading.radius_px) > _MOSTLY_INKED:
+            wording = "the marks from {what} may be a broken line"
+            doubt = Doubt("unread", wording, spelled(link.circles), _UNSEEN, link.place)
+            yield doubt, replace(measures, missing_links=())
+
+
 def rivals(
-    parts: Parts, reading: Reading, measures: Measures, faults: Faults, limits: Tolerances
+    parts: Parts, reading: Reading, measures: Measures, faults: Faults, limits: Tolerances, ink: Pixels
 ) -> Iterator[Rival]:
     if parts.rival is not None:
         others = find_faults(measure(parts.rival), limits, Calls())
@@ -75,5 +101,5 @@ def rivals(
     for doubt in _worse(reading, measures):
         if doubt.size >= NEGLIGIBLE:
             yield doubt, (*faults, Fault(doubt.code, doubt.wording, doubt.what))
-    for doubt, excused in _better(reading, measures):
+    for doubt, excused in (*_better(reading, measures), *_unread(reading, measures, ink)):
         yield doubt, find_faults(excused, limits, Calls())

@@ -8,7 +8,6 @@ from cogdraw.core.geometry import Box
 from cogdraw.core.rivals import Calls, borderline, of_rivals
 from cogdraw.core.scale import judge
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
-from cogdraw.page.ink.figures import untried
 from cogdraw.page.ink.quality import CUT_OFF, at_the_edge, too_faint
 from cogdraw.page.survey import Survey
 from cogdraw.trail import doubts, overlay
@@ -18,7 +17,6 @@ from cogdraw.trail.reading import networks
 from cogdraw.trail.reading.measures import Measures, measure
 from cogdraw.trail.reading.parts import Parts, Reading
 from cogdraw.trail.reading.reader import read_trail
-from cogdraw.trail.reading.search import candidates
 from cogdraw.trail.result import TrailResult
 from cogdraw.trail.rubrics import moca
 from cogdraw.trail.signs import signs
@@ -26,6 +24,8 @@ from cogdraw.trail.tolerances import Tolerances
 
 #: In radii: less pen ink than this, with no link of the person's own, is no attempt.
 _LEAST_ATTEMPT = 6.0
+#: A drawing is read if the survey gives at least this probability that it is a trail or a scrawl.
+_WORTH_READING = 0.15
 _UNTOUCHED = not_scored(
     "untouched", "no line goes beyond the printed arrows, so the test may not have been given"
 )
@@ -53,15 +53,21 @@ class TrailScorer(DrawingScorer[Parts, TrailResult, Tolerances]):
         return self.empty_row()
 
     def claim(self, page: Survey) -> list[Parts]:
+        """A form that looks untouched is read too, since its line may be short or faint."""
+        held = page.holding(self.kind)
+        possible = (
+            r for r in page.drawings if page.alone or r.probability(self.kind, "scrawl") > _WORTH_READING
+        )
         found: list[Parts] = []
-        read: list[Box] = []
-        for box in untried(candidates(page), [], read):
-            if (parts := read_trail(page.ink, box)) is not None:
-                found.append(parts)
-                read.append(Box.around(parts.centres))
-                if box == page.figures.lone:
-                    break
+        for box in dict.fromkeys(region.box for region in (*held.attempts, *held.models, *possible)):
+            if not any(box.overlaps(Box.around(other.centres)) for other in found):
+                found += filter(None, [read_trail(page.ink, box)])
         return found
+
+    def settled(self, row: TrailResult) -> list[str]:
+        """Circles with their labels are a trail, and striking one out leaves stray lines."""
+        tidy = (row.stray_line_radii or 0) < _LEAST_ATTEMPT
+        return ["printed", "unrecognised", *(["crossed-out"] if tidy else [])]
 
     def score(self, claim: Parts, page: Survey) -> TrailResult:
         reading, grey = claim.reading, page.ink.grey
@@ -77,7 +83,8 @@ class TrailScorer(DrawingScorer[Parts, TrailResult, Tolerances]):
         find_faults, calls = partial(moca.find_faults, measures, self.tolerances), Calls()
         faults = find_faults(calls)
         scores = judge(TRAIL.scales, faults)
-        unsure = of_rivals(scores, doubts.rivals(claim, reading, measures, faults, self.tolerances))
+        rivals = doubts.rivals(claim, reading, measures, faults, self.tolerances, page.ink.strength)
+        unsure = of_rivals(scores, rivals)
         unsure += borderline(scores, calls, find_faults)
         unsure += too_faint(page.ink, Box.around(claim.centres))
         if not attempted:

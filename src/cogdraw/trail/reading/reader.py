@@ -12,6 +12,10 @@ from cogdraw.trail.reading.links import possible_links
 from cogdraw.trail.reading.parts import Join, Parts, Reading
 from cogdraw.trail.reading.rings import find_rings
 
+#: The room around the box, as a share of its side, and the pixels across which that is searched. The later
+#: searches are for small or faint circles, and for those that the box left out because no line goes to them.
+_SEARCHES = ((0.06, 272), (0.15, 480), (0.6, 640))
+
 
 def _on_page(choice: Choice, circles: Circles) -> Reading:
     places, radius = choice.labelling.places.tolist(), circles.radius
@@ -31,9 +35,22 @@ def _on_page(choice: Choice, circles: Circles) -> Reading:
     )
 
 
+def _circles(ink: Ink, box: Box) -> Circles | None:
+    best = None
+    for room, side_px in _SEARCHES:
+        if best is None and (room, side_px) == _SEARCHES[-1]:
+            break
+        circles = read_labels(ink.strength, find_rings(ink.strength, box.grown(room * box.side), side_px))
+        if circles is not None and len(circles.labels) == COUNT:
+            return circles
+        if circles is not None and (best is None or len(circles.labels) > len(best.labels)):
+            best = circles
+    return best
+
+
 def read_trail(ink: Ink, box: Box) -> Parts | None:
-    """None if there is no trail. The box must hold the circles, and be at most about twice as wide as they are spread."""
-    circles = read_labels(ink.strength, find_rings(ink.strength, box))
+    """The trail that is roughly in this box, if there is one."""
+    circles = _circles(ink, box)
     if circles is None:
         return None
     parts = Parts(circles.centres, circles.labels, circles.radius, circles.turn_deg)

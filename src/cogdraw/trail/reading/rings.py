@@ -17,7 +17,7 @@ _SMALLEST_PX, _RADIUS_STEP = 6.5, 1.2
 #: No ten circles with room between them are larger than this share of the area searched.
 _LARGEST = 1 / 12
 _CELLS_PER_RADIUS = 4.5
-_MOST_VOTERS = 2000
+_MOST_VOTERS, _MOST_RINGS = 2000, COUNT + 4
 _WEAKEST = 0.7
 _SECTORS = 24
 #: The share of its round that a ring must show. It is low because the label has the last word.
@@ -43,7 +43,7 @@ def _edges(view: Pixels) -> tuple[Points, Points]:
     return (x + 0.5 + 1j * (y + 0.5) + normals).astype(np.complex64), normals
 
 
-def _peaks(points: Points, normals: Points, radius: float, side_px: int, most: int) -> tuple[Points, Floats]:
+def _peaks(points: Points, normals: Points, radius: float, side_px: int) -> tuple[Points, Floats]:
     """The likeliest centres, and their votes for each pixel of radius."""
     cell = radius / _CELLS_PER_RADIUS
     width = int((side_px + 2 * radius) / cell) + 4
@@ -54,7 +54,7 @@ def _peaks(points: Points, normals: Points, radius: float, side_px: int, most: i
     tops = np.flatnonzero(
         (votes == cv2.dilate(votes, np.ones((9, 9), np.uint8))) & (votes > 0.2 * votes.max())
     )
-    tops = tops[np.argsort(-votes.ravel()[tops])[:most]]
+    tops = tops[np.argsort(-votes.ravel()[tops])[:_MOST_RINGS]]
     centres = (tops % width + 1j * (tops // width) - (_CELLS_PER_RADIUS + 0.5) * (1 + 1j)) * cell
     return centres, np.asarray(votes.ravel()[tops] / radius)
 
@@ -80,15 +80,15 @@ def _fitted(points: Points, normals: Points, centres: Points, radius: float) -> 
     return Rings(centres, radii, seen.mean(1))
 
 
-def find_rings(ink: Pixels, box: Box, side_px: int = 320, most: int = COUNT + 4) -> Rings:
+def find_rings(ink: Pixels, box: Box, side_px: int) -> Rings:
     """In the page's pixels, the most complete first. The box is searched at `side_px` across."""
-    frame = Frame(box.centre, 1.06 * box.side, 1.06 * box.side, side_px)
+    frame = Frame(box.centre, box.side, box.side, side_px)
     points, normals = _edges(frame.view(ink))
     if not len(points):
         return Rings(points, np.empty(0), np.empty(0))
     every = 1 + len(points) * 320 // (_MOST_VOTERS * side_px)
     radii = np.exp(np.arange(np.log(_SMALLEST_PX), np.log(_LARGEST * side_px), np.log(_RADIUS_STEP))).tolist()
-    peaks = [_peaks(points[::every], normals[::every], radius, side_px, most) for radius in radii]
+    peaks = [_peaks(points[::every], normals[::every], radius, side_px) for radius in radii]
     # The first few do not count, since a clock's face or a ringed answer may outvote any circle of a trail.
     best = int(np.argmax([votes[2:COUNT].sum() for _, votes in peaks]))
     centres, votes = peaks[best]
