@@ -49,7 +49,8 @@ def _rivals_of_the_face(
         return
     if measures.setting.may_be_printed and not faults.face.printed and face.waver_pct < _BENT_WAVER_PCT:
         smooth_pct = _PRINTED_ROUGHNESS_PCT + 100 * _PIXEL_ROUGHNESS_PX / abs(placement.unit)
-        if roughness_pct(face) < smooth_pct:
+        # Straightening a photo roughens a line, and it is in photos that paper is bent.
+        if roughness_pct(face) < smooth_pct * (1 if ink.outline is None else 2):
             yield _BENT_PRINT, replace(faults, face=FaceFaults(printed=(PRINTED,)))
     if faults.face.flawed:
         gaps = before_gaps(face, _GAP_DEG)
