@@ -58,8 +58,9 @@ def _holds_legible_ink(grey: Pixels, patch: Pixels, step: int) -> bool:
 def glare_patches(grey: Pixels) -> tuple[Points, ...]:
     """The outline of each patch that is brighter than the paper all around it, and holds no dark ink."""
     step = max(1, max(grey.shape) // _SAMPLE_PX)
-    light = cv2.morphologyEx(sampled(grey, _SAMPLE_PX), cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8))
-    light = cv2.medianBlur(light, 3)
+    # The median comes first, or closing would spread the bright fringe that compression leaves beside a stroke.
+    light = cv2.medianBlur(sampled(grey, _SAMPLE_PX), 3)
+    light = cv2.morphologyEx(light, cv2.MORPH_CLOSE, np.ones((5, 5), np.uint8))
     brightest = cv2.minMaxLoc(light)[1]
     if np.count_nonzero(light > brightest - _OUTSHINES) > light.size / 2:
         return ()
