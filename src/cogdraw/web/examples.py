@@ -20,6 +20,7 @@ _VISITS = (
     Owner("0057", "2024-06-10"),
     Owner("0057", "2025-06-16"),
 )
+_AT_A_TABLET = Owner("0063", "2025-09-01")
 
 
 def _add(study: Study, file: Path, owner: Owner, test: str | None) -> None:
@@ -56,6 +57,8 @@ def fill(path: Path) -> None:
         for test in TESTS:
             for file, owner in zip(_dealt(study, test), _VISITS, strict=False):
                 _add(study, file, owner, test)
-        for number, file in enumerate(sorted(PACKET.examples.glob("*")), 101):
-            _add(study, file, Owner(f"{number:04}", "2025-09-01"), None)
+            for file in sorted(declared(test).folder.glob("examples_recorded/*")):
+                _add(study, file, _AT_A_TABLET, test)
+        for file in sorted(PACKET.examples.iterdir()):
+            _add(study, file, Owner(*file.stem.split("_")), None)
         _rate(study)
