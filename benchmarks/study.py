@@ -58,7 +58,9 @@ def fill(path: Path, count: int) -> None:
     """The examples over and over, four tests to a visit. One rater has rated the later half."""
     examples.fill(path)
     with open_study(path) as study, changing(study):
-        every = [one for one in drawings.every_drawing(study) if one.drawn and not one.ratings]
+        every = [
+            one for one in drawings.every_drawing(study) if one.drawn and not (one.ratings or one.question)
+        ]
         tests = list(dict.fromkeys(one.test for one in every))[:4]
         turns = [itertools.cycle([one for one in every if one.test == test]) for test in tests]
         rated = []

@@ -4,8 +4,10 @@ import zipfile
 from datetime import date
 from pathlib import Path
 
+import numpy as np
 import pyreadstat
 import pytest
+from PIL import Image
 from typer.testing import CliRunner
 
 from cogdraw.cli import app
@@ -16,6 +18,7 @@ from cogdraw.study import choices, ratings
 from cogdraw.study.exports.by_visit import every_variable
 from cogdraw.study.exports.export import Shape, export
 from cogdraw.study.exports.redcap import Project
+from tests.drawings import clock, save
 from tests.web.staff import blank, tidy
 
 
@@ -187,3 +190,20 @@ def test_the_originals_come_back_out_each_in_its_owners_folder(visits, read_rows
         run("--originals", "out")
     run("--originals", "one", "--participant", "010")
     assert [row["participant"] for row in read_rows("one/files.csv")] == ["010"]
+
+
+def test_a_batchs_own_file_is_given_back_only_if_it_is_unchanged_and_one_visits(site, read_rows):
+    for name, seed in (("mine", 1), ("shared", 3), ("gone", 5)):
+        save(
+            clock(seed),
+            Path(f"in/{name}.tif"),
+            save_all=True,
+            append_images=[Image.fromarray(clock(seed + 1))],
+        )
+    site.score(table="file,page,participant\nmine.tif,,A\nshared.tif,1,B\nshared.tif,2,C\ngone.tif,,D\n")
+    Path("in/gone.tif").unlink()
+    run("--originals", "out")
+    kept = {row["file"]: row["kept"] for row in read_rows("out/files.csv")}
+    assert [name for name in kept if kept[name] == "as it came"] == ["A/3-mine.tif"]
+    assert Path("out/A/3-mine.tif").read_bytes() == Path("in/mine.tif").read_bytes()
+    assert np.array_equal(Image.open("out/C/6-shared.png"), clock(4))

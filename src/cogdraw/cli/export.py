@@ -72,7 +72,7 @@ def export(
             say(f"Wrote the codebook to {codebook}")
         if originals:
             say(
-                f"Wrote {write_originals(opened, originals, participant):,} pages and recordings to {originals}"
+                f"Wrote {write_originals(opened, originals, participant):,} pictures and recordings to {originals}"
             )
     for instrument in done.instruments:
         repeating = "" if by_visit else ", and make it a repeating instrument"

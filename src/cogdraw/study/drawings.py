@@ -66,10 +66,8 @@ class Drawing:
 
     @property
     def columns(self) -> dict[str, Cell]:
-        found = {name: cell(one) for name, one in self.fields.items()} | {
-            "file": self.file,
-            "page": self.page,
-        }
+        found = {name: cell(one) for name, one in self.fields.items()}
+        found.update(file=self.file, page=self.page)
         if conditions := declared(self.test).conditions:
             found["condition"] = self.item.condition or conditions[0]
         return found

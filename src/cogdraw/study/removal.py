@@ -29,7 +29,7 @@ def of_withdrawn(study: Study, arrival: Arrival, sheet: EncodedSheet | None = No
     said = arrival.said.participant
     places = [_of_place(arrival.path, number, said) for number in (None, arrival.number)]
     return owners.is_withdrawn(study, said) or _any_removed(
-        study, [arrival.digest, sheet and sheet.pixels, *places]
+        study, [arrival.digest, sheet.pixels if sheet else None, *places]
     )
 
 

@@ -101,7 +101,7 @@ class Rating(BaseModel):
     @classmethod
     def of(cls, rating: final.Rating) -> "Rating":
         points = {column: score.points for column, score in rating.scores.items()}
-        return cls(**vars(rating) | {"scores": points, "settles": bool(rating.settles)})
+        return cls.model_validate(vars(rating) | {"scores": points, "settles": bool(rating.settles)})
 
 
 class Drawing(BaseModel):

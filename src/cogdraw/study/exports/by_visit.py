@@ -52,9 +52,12 @@ class _Columns:
         yield Variable(self._name("drawing"), f"{self.item.title}: drawing's number in the study", "integer")
 
     def cells(self, occasion: Occasion) -> dict[str, Cell]:
-        found, cells = occasion.counting(self.item), {}
+        found = occasion.counting(self.item)
+        cells: dict[str, Cell] = {}
         for scale in self._scales:
-            final = found.finals.get(scale.column, "missing") if isinstance(found, Drawing) else found
+            final: Score | Lack = (
+                (found.finals.get(scale.column) or "missing") if isinstance(found, Drawing) else found
+            )
             cells |= _score_cells(self._name(scale), final)
         if isinstance(found, Drawing):
             cells[self._name("drawing")] = found.id
@@ -98,7 +101,8 @@ def by_visit(study: Study, test: str | None = None, with_measures: bool = False)
             history = history_of(theirs, order)
             for number, occasion in enumerate(history.occasions, 1):
                 place = number if history.sure and occasion.visit is not None else None
-                keys = (occasion.participant, occasion.visit, occasion.date and str(occasion.date), place)
+                day = None if occasion.date is None else str(occasion.date)
+                keys = (occasion.participant, occasion.visit, day, place)
                 cells: dict[str, Cell] = {key.name: cell for key, cell in zip(KEYS, keys, strict=True)}
                 for scale, final in occasion.totals().items() if sums else ():
                     cells |= _score_cells(scale.column, final)

@@ -6,7 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
+from cogdraw.core.content import digest_of
 from cogdraw.core.errors import UsageError
+from cogdraw.inputs import load
 from cogdraw.output.atomic import writing_to
 from cogdraw.output.scratch import scratch_folder
 from cogdraw.output.tables import write_csv_row
@@ -24,8 +26,27 @@ def _plain(name: str) -> str:
     return f"_{plain}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", plain) else plain
 
 
+def _file_of(study: Study, page: int) -> tuple[Path, int] | None:
+    """The file that it was read from, with the first of its pages, if that is unchanged and all of it is this visit's."""
+    for origin in origins.of_page(study, page):
+        path = origin["path"]
+        if origins.on_disk(path) and origins.still_there(origin, digest_of):
+            pages = column(
+                study,
+                "SELECT o.page FROM origin o JOIN page p ON p.id = o.page WHERE o.path = ? AND o.content = ? "
+                "AND p.visit IS (SELECT visit FROM page WHERE id = ?)",
+                [path, origin["content"], page],
+            )
+            if len(pages) == load.count_pages(Path(path)):
+                return Path(path), min(pages)
+    return None
+
+
 def original(study: Study, page: int) -> tuple[str, bytes, str]:
-    """A name for it, its content, and how far that is what came in."""
+    """A name for it, its content, and how far that is what came in. The pages of one file may share all three."""
+    if found := _file_of(study, page):
+        file, first = found
+        return f"{first}-{_plain(file.stem)}.{_plain(file.suffix)}", file.read_bytes(), "as it came"
     sheet = sheets.stored(study, page)
     came = PurePosixPath(value(study, "SELECT file FROM page WHERE id = ?", [page]).replace("\\", "/"))
     content, kept = value(study, "SELECT data FROM original WHERE page = ?", [page]), "full size"
@@ -53,6 +74,7 @@ def originals(study: Study, participant: str | None = None) -> Iterator[tuple[st
     write_csv_row(index, _INDEX_COLUMNS)
     # Two identifiers may differ only in what a folder's name cannot hold, and must not share one.
     sharing: dict[str, list[int]] = defaultdict(list)
+    written: set[str] = set()
     for page in pages:
         who, visit = page["participant_name"], page["visit_name"]
         folder = _plain(who or "no participant")
@@ -66,12 +88,14 @@ def originals(study: Study, participant: str | None = None) -> Iterator[tuple[st
         on_disk = (one["path"] for one in origins.of_page(study, page["id"]) if origins.on_disk(one["path"]))
         source = next(on_disk, page["file"])
         write_csv_row(index, [path, who, visit, " ".join(map(str, drawn)), kept, source, page["number"]])
-        yield path, content
+        if path not in written:
+            written.add(path)
+            yield path, content
     yield INDEX, index.getvalue()
 
 
 def write_originals(study: Study, folder: Path, participant: str | None = None) -> int:
-    """The folder appears whole or not at all. Returns the number of pages."""
+    """The folder appears whole or not at all. Returns the number of files, apart from the table."""
     target, count = folder.resolve(), 0
     with writing_to(folder):
         if target.exists() and (not target.is_dir() or any(target.iterdir())):

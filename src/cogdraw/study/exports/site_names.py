@@ -24,7 +24,8 @@ class SiteField:
 
 def read_fields(path: Path, dataset: Dataset) -> list[SiteField]:
     """The table has `column` and `field`, and may have `visit`. A row with no field is passed over."""
-    known, found = {variable.name: variable for variable in dataset.variables}, {}
+    known = {variable.name: variable for variable in dataset.variables}
+    found: dict[str, SiteField] = {}
     for row in read_table(path, ["column", "field"]).rows:
         column, name = column_key(row.cells["column"]), row.cells["field"].lower()
         where = f"{path}, row {row.number}"

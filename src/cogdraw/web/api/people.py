@@ -89,11 +89,11 @@ def people_routes(path: Path) -> APIRouter:
             found = people.find(study, containing, drawings.items_in(study), limit, offset)
         return [
             Participant(
-                **vars(one)
-                | {
-                    "waiting": None if blind else one.waiting,
-                    "missing": {i.title: n for i, n in one.missing.items()},
-                }
+                participant=one.participant,
+                visits=one.visits,
+                drawings=one.drawings,
+                waiting=None if blind else one.waiting,
+                missing={item.title: visits for item, visits in one.missing.items()},
             )
             for one in found
         ]

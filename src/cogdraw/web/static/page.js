@@ -32,6 +32,8 @@ const VIEWS = {
   export: [sighted(exportView), "export"],
   settings: [sighted(settingsView), "settings"],
 };
+/** These use none of the study's counts or settings, so they need not wait to learn them again. */
+const AT_ONCE = ["rate", "people", "unowned", "person"];
 const [main, element] = [document.querySelector("main"), (id) => document.getElementById(id)];
 let leaving = new AbortController();
 
@@ -54,7 +56,8 @@ async function show() {
   complain("");
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   main.inert = true;
-  const content = await refreshStudy().then(() => view(argument && decodeURIComponent(argument), signal))
+  const build = async () => view(argument && decodeURIComponent(argument), signal);
+  const content = await (study.identity && AT_ONCE.includes(name) ? Promise.all([build(), refreshStudy()]).then(([built]) => built) : refreshStudy().then(build))
     .catch((error) => empty("This could not be shown", h("p", {}, error.message), button("Try again", show, "main")));
   if (signal.aborted) return;
   fill(main, content);
