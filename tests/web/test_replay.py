@@ -59,12 +59,12 @@ def test_any_recording_has_a_replay_and_a_picture_says_why_it_has_none(client):
 
 def test_the_player_draws_the_strokes_in_their_time(page, client, visits):
     strokes = client.get("/api/drawings/3/replay").json()["strokes"]
-    page.evaluate("async () => document.body.append((await import('/static/replay.js')).replay({id: 3}))")
-    page.click(".replay summary")
+    page.evaluate("location.hash = 'person/007'")
+    page.click("section:has(h2:has-text('15 Jan 2024')) .replay summary")
     drawn = page.locator(".player polyline[points]:not([points=''])")
     expect(drawn).to_have_count(len(strokes))
-    expect(page.locator(".lanes")).to_contain_text("FaceNumeralsHands")
-    expect(page.locator(".earlier")).to_contain_text("25 Nov 2023")
+    expect(page.locator(".player .lanes")).to_contain_text("FaceNumeralsHands")
+    expect(page.locator(".player .earlier")).to_contain_text("25 Nov 2023")
     page.locator(".player [type=range]").fill(str(strokes[4]["seconds"][1]))
     expect(drawn).to_have_count(5)
     page.select_option(".player select", "8")

@@ -2,6 +2,7 @@
 
 import json
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date
 
 import numpy as np
 import pytest
@@ -46,6 +47,15 @@ def test_a_command_clock_and_a_copy_from_the_draw_tab(page, client, tmp_path):
     screen.finish()
     assert [client.get(f"/api/drawings/{n}").json()["item"] for n in (1, 2)] == ["clock", "clock-copy"]
     assert [len(one["printed"]) for one in stored(tmp_path)] == [1, 0]
+    assert client.get("/api/visits").json() == []
+    assert client.get("/api/drawings/1").json()["visit"] == date.today().isoformat()
+
+    page.fill("[name=participant]", "7")
+    page.click("text=Start the visit")
+    page.click("text=Yes, it is 007")
+    page.click(".open-visits >> text=Close")
+    page.click("button:text-is('Close the visit')")
+    expect(page.locator("text=Draw on this screen")).to_have_count(0)
     assert client.get("/api/visits").json() == []
 
 
@@ -192,3 +202,14 @@ def test_hand_ins_at_one_moment_are_each_stored_once(client, invite, tmp_path, e
 def test_a_wording_that_cannot_be_used_says_why(client, wording, cause):
     assert cause in client.put("/api/instructions", json={"wordings": [wording]}).json()["detail"]
     assert client.get("/api/instructions").json()["wordings"] == []
+
+
+def test_the_other_tests_are_drawn_on_the_same_page(page, invite, client):
+    screen = Screen(page, invite("pentagons", "handwriting")).ready()
+    for words in ("copy this figure", "joined loops"):
+        screen.says(words)
+        screen.ready().pen(FIRST + 500j)
+        screen.confirm("#done")
+    screen.says(THANKS)
+    replays = [client.get(f"/api/drawings/{number}/replay").json() for number in (1, 2)]
+    assert [len(replay["strokes"]) for replay in replays] == [1, 1]

@@ -1,6 +1,6 @@
 // The drawings that this device holds and the study does not have, for staff to see to.
 import * as outbox from "./outbox.js";
-import { h } from "./parts.js";
+import { h, moment, sentence } from "./parts.js";
 import { handedIn, hasInk } from "./recording.js";
 
 function entry({ recording, why, discard }) {
@@ -8,7 +8,7 @@ function entry({ recording, why, discard }) {
   const href = URL.createObjectURL(new Blob([JSON.stringify(recording)], { type: "application/json" }));
   const remove = () => confirm("Delete this drawing from the device? It cannot be brought back.") && (discard(), item.remove());
   const item = h("li", {},
-    h("div", {}, h("b", {}, `${recording.test}, begun ${started.toLocaleString([], { dateStyle: "medium", timeStyle: "short" })}`), h("small", {}, why)),
+    h("div", {}, h("b", {}, sentence(`${recording.test}, begun ${moment(started)}`)), h("small", {}, why)),
     h("div", { className: "controls" },
       h("a", { className: "button", href, download: `${recording.test}-${started.toISOString().replace(/\W/g, "")}.json` }, "Save as a file"),
       h("button", { onclick: remove }, "Delete")));

@@ -1,12 +1,8 @@
 // A site's own words for the drawing page: their editor, and the choice of them for a visit.
-import { api, choice, complain, field, h } from "./parts.js";
+import { api, button, checkbox, choice, complain, field, h, link, tick, titled } from "./parts.js";
 
-const wordingChoice = (wordings, value, name) => {
-  const select = choice({}, { name });
-  select.append(...[["", "cogdraw's own, in English"], ...wordings.map(({ name }) => [name, name])].map(([value, text]) => h("option", { value }, text)));
-  return Object.assign(select, { value });
-};
-const tick = (text, properties) => h("label", { className: "tick" }, h("input", { type: "checkbox", ...properties }), text);
+const wordingChoice = (wordings, value, name) =>
+  choice({ "": "cogdraw's own, in English", ...Object.fromEntries(wordings.map((one) => [one.name, one.name])) }, { name, value });
 
 /** Fields for the form that starts a visit. */
 export async function instructionChoice() {
@@ -15,10 +11,9 @@ export async function instructionChoice() {
   // A wording says what it asks for, such as the time, so the form follows it.
   select.onchange = () => Object.entries(wordings.find(({ name }) => name === select.value)?.asked ?? {})
     .forEach(([name, value]) => (select.form.elements[name].value = value));
-  return h("div", { className: "instruction-choice" },
+  return h("div", { className: "controls" },
     field("Words", select),
-    tick("Hide the instructions, since I will say them", { name: "hide_instructions", checked: hidden }),
-    h("a", { href: "#instructions" }, "Edit the words, or check a device"));
+    tick(checkbox("hide_instructions", hidden), "Hide the instructions, since I will say them"));
 }
 
 /** What those fields add to the request for a visit. */
@@ -34,7 +29,7 @@ function editor(wording, blank, { renamed, removed }) {
     blank.asked.map(({ name, title }) => field(`${title} in these words`, bound("input", wording.asked, name, { name }))),
     blank.texts.map(({ key, title, own }) =>
       field(title ? [h("b", {}, `${title}: `), own] : own, bound("textarea", wording.texts, key, { name: key, rows: title ? 2 : 1, maxLength: 1000 }))),
-    h("button", { type: "button", onclick: removed }, "Remove this wording"));
+    button("Remove this wording", removed, "quiet danger"));
 }
 
 const onATablet = ({ tablet, qr_code }) =>
@@ -76,18 +71,19 @@ export async function instructionsView() {
   async function save(event) {
     event.preventDefault();
     complain("");
-    await api("PUT", "instructions", {}, { wordings: stored.wordings, usual: usualWording?.name ?? "", hidden: event.target.elements.hidden.checked });
+    await api("PUT", "instructions", {}, { wordings: stored.wordings, usual: usualWording?.name ?? "", hidden: event.target.elements.hide.checked });
     saved.textContent = "Saved.";
   }
 
   stored.wordings.forEach(add);
   renamed();
-  return h("div", { className: "instructions" },
-    h("section", {}, h("h1", {}, "Instructions on the tablet"),
+  return h("div", { className: "instructions narrow" },
+    titled("Instructions and devices", link("Back to Draw", "#visit", "button")),
+    h("section", {}, h("h2", {}, "Your own words"),
       h("p", {}, "Put what the drawing page says into your own words or language. Whatever you leave empty is said in English."),
       h("form", { onsubmit: save, oninput: () => (saved.textContent = "") },
-        list, h("p", {}, h("button", { type: "button", onclick: addNew }, "Add a wording")), usual,
-        tick("The instructions are usually hidden, since the examiner says them", { name: "hidden", checked: stored.hidden }),
+        list, h("p", {}, button("Add a wording", addNew)), usual,
+        tick(checkbox("hide", stored.hidden), "The instructions are usually hidden, since the examiner says them"),
         h("p", {}, h("button", { className: "main" }, "Save"), " ", saved))),
     devices(links));
 }

@@ -110,7 +110,7 @@ function besideEarlier({ measures, visits }, wanted = () => true) {
 export async function processSummary(drawing) {
   const recording = await api("GET", `drawings/${drawing.id}/replay`).catch(() => null);
   const isMain = (column) => study.tests[drawing.test].measures.includes(column);
-  return recording && h("div", { className: "process" }, timeline(recording, () => {})[0], besideEarlier(recording, isMain));
+  return recording && h("div", { className: "process" }, timeline(recording, () => {})[0], recording.visits.length > 1 && besideEarlier(recording, isMain));
 }
 
 /** For any drawing that is a pen recording. Nothing is fetched until it is opened. */
