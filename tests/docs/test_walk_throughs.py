@@ -23,6 +23,7 @@ import cogdraw
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [
     "digital-clock.md",
+    "first-visit.md",
     "your-raters.md",
     "python.md",
 ]

@@ -4,6 +4,7 @@ import io
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path, PurePosixPath
 
 from cogdraw.core.content import digest_of
@@ -26,11 +27,11 @@ def _plain(name: str) -> str:
     return f"_{plain}" if re.fullmatch(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\..*)?", plain) else plain
 
 
-def _file_of(study: Study, page: int) -> tuple[Path, int] | None:
+def _file_of(study: Study, page: int, digests: origins.Digests) -> tuple[Path, int] | None:
     """The file that it was read from, with the first of its pages, if that is unchanged and all of it is this visit's."""
     for origin in origins.of_page(study, page):
         path = origin["path"]
-        if origins.on_disk(path) and origins.still_there(origin, digest_of):
+        if origins.on_disk(path) and origins.still_there(origin, digests):
             pages = column(
                 study,
                 "SELECT o.page FROM origin o JOIN page p ON p.id = o.page WHERE o.path = ? AND o.content = ? "
@@ -42,11 +43,11 @@ def _file_of(study: Study, page: int) -> tuple[Path, int] | None:
     return None
 
 
-def original(study: Study, page: int) -> tuple[str, bytes, str]:
+def original(study: Study, page: int, digests: origins.Digests = digest_of) -> tuple[str, bytes | Path, str]:
     """A name for it, its content, and how far that is what came in. The pages of one file may share all three."""
-    if found := _file_of(study, page):
+    if found := _file_of(study, page, digests):
         file, first = found
-        return f"{first}-{_plain(file.stem)}.{_plain(file.suffix)}", file.read_bytes(), "as it came"
+        return f"{first}-{_plain(file.stem)}.{_plain(file.suffix)}", file, "as it came"
     sheet = sheets.stored(study, page)
     came = PurePosixPath(value(study, "SELECT file FROM page WHERE id = ?", [page]).replace("\\", "/"))
     content, kept = value(study, "SELECT data FROM original WHERE page = ?", [page]), "full size"
@@ -58,6 +59,10 @@ def original(study: Study, page: int) -> tuple[str, bytes, str]:
         content, kept = sheets.to_show(sheet)[0], "as scored"
     suffix = ".png" if content.startswith(b"\x89PNG") else ".jpg"
     return f"{page}-{_plain(came.stem)}{suffix}", content, kept
+
+
+def bytes_of(content: bytes | Path) -> bytes:
+    return content.read_bytes() if isinstance(content, Path) else content
 
 
 def originals(study: Study, participant: str | None = None) -> Iterator[tuple[str, bytes]]:
@@ -75,6 +80,7 @@ def originals(study: Study, participant: str | None = None) -> Iterator[tuple[st
     # Two identifiers may differ only in what a folder's name cannot hold, and must not share one.
     sharing: dict[str, list[int]] = defaultdict(list)
     written: set[str] = set()
+    digests = lru_cache(digest_of)
     for page in pages:
         who, visit = page["participant_name"], page["visit_name"]
         folder = _plain(who or "no participant")
@@ -82,7 +88,7 @@ def originals(study: Study, participant: str | None = None) -> Iterator[tuple[st
             others.append(page["participant"])
         if place := others.index(page["participant"]):
             folder += f"~{place + 1}"
-        file, content, kept = original(study, page["id"])
+        file, content, kept = original(study, page["id"], digests)
         path = "/".join(filter(None, (folder, visit and _plain(visit), file)))
         drawn = column(study, "SELECT id FROM drawing WHERE page = ?", [page["id"]])
         on_disk = (one["path"] for one in origins.of_page(study, page["id"]) if origins.on_disk(one["path"]))
@@ -90,7 +96,7 @@ def originals(study: Study, participant: str | None = None) -> Iterator[tuple[st
         write_csv_row(index, [path, who, visit, " ".join(map(str, drawn)), kept, source, page["number"]])
         if path not in written:
             written.add(path)
-            yield path, content
+            yield path, bytes_of(content)
     yield INDEX, index.getvalue()
 
 

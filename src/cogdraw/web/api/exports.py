@@ -94,7 +94,7 @@ def export_routes(path: Path) -> APIRouter:
     def original(number: Number) -> Response:
         with open_study(path) as study, ExitStack() as scratch:
             name, content, _ = originals.original(study, number)
-            (file := scratch.enter_context(scratch_folder()) / name).write_bytes(content)
+            (file := scratch.enter_context(scratch_folder()) / name).write_bytes(originals.bytes_of(content))
             return _download(file, scratch)
 
     return router
