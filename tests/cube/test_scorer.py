@@ -29,8 +29,13 @@ def on_sheet(strokes, **options):
     return beside_model(np.random.default_rng(0), strokes, **options)
 
 
+def freehand():
+    """No hand keeps all the receding lines parallel."""
+    return (corners_of(1, -1j, 0.35 - 0.35j) + (0.05 + 0.05j) * (np.arange(8) == 7))[LINES]
+
+
 def with_gap(width):
-    lines = corners_of(1, -1j, 0.35 - 0.35j)[LINES]
+    lines = freehand()
     lines[0, 1] -= width
     return by_hand(np.random.default_rng(0), lines, Manner(bow=0.015, overshoot=0.001, gap=0.002))
 
@@ -194,7 +199,7 @@ def test_a_copy_drawn_over_the_model_is_not_read_as_one_long_box(away):
 
 
 def test_several_gaps_in_a_hairline_are_put_down_to_the_scan():
-    lines = corners_of(1, -1j, 0.35 - 0.35j)[LINES]
+    lines = freehand()
     lines[[0, 3, 4], 1] -= np.array([0.25, 0.1, -0.1j])
     strokes = by_hand(np.random.default_rng(0), lines, Manner(bow=0.015, overshoot=0.001, gap=0.002))
     fine, bold = score(paper.cropped(strokes, 200, 1)), score(alone(strokes))

@@ -49,7 +49,8 @@ class View:
     def cells_away(self, points: Points, steps: Points) -> Pixels:
         """How many cells each point is from a stroke that runs along its step. The two arrays are broadcast."""
         rows, columns = pixels_of(points)
-        return self._distances.take((_sector(steps) * _CELLS + (rows >> 1)) * _CELLS + (columns >> 1))
+        cells = (_sector(steps) * _CELLS + (rows >> 1)) * _CELLS + (columns >> 1)
+        return np.asarray(self._distances.take(cells))
 
 
 def pixels_of(points: Points) -> tuple[Indices, Indices]:
