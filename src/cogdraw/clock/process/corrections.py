@@ -65,7 +65,7 @@ def taken_back(hand: Hand, shapes: Shapes, to_spare: bool) -> bool:
     before_the_head = places < hand.length - min(0.25, 0.4 * hand.length)
     return (
         len(places) >= 3
-        and before_the_head.sum() >= (1 if to_spare else 3)
+        and before_the_head.sum() >= (1 if to_spare else 2)
         and np.ptp(places) > 0.3 * hand.length
     )
 
