@@ -95,7 +95,13 @@ class Survey:
             found: tuple[Region, ...] = (self._cropped,)
         else:
             found = drawings_at(self.ink.strength, self._glance.places) if self._glance.places else ()
-        return found if self.drawn is None else tuple(_as_recorded(region, self.drawn) for region in found)
+        if self.drawn is None:
+            return found
+        if len(self.drawn.strokes.points) and all(region.probability(*TESTS) <= 0.5 for region in found):
+            # All that a pen recorded is one drawing, however far apart its pieces lie.
+            box = Box.around(self.drawn.to_page(self.drawn.strokes.points)).grown(2)
+            found = (replace(look_at(self.ink.strength, box).region, outline=box.corners),)
+        return tuple(_as_recorded(region, self.drawn) for region in found)
 
     @property
     def stickers(self) -> list[Box]:
@@ -107,7 +113,10 @@ class Survey:
         """Whether one drawing is all that the picture shows."""
         if len(self.drawings) != 1:
             return False
-        lone = self.figures.lone
+        if self.drawn is not None and not self.drawn.printed:
+            lone: Box | None = Box.around(self.drawn.to_page(self.drawn.strokes.points))
+        else:
+            lone = self.figures.lone
         return lone is not None and agreement(self.drawings[0].box, lone) > _ALL_THE_INK
 
     @property

@@ -11,6 +11,9 @@ from cogdraw.clock.reading.parts import Hand
 from cogdraw.clock.simulation.recording import HABITS, record_clock
 from cogdraw.clock.tasks import IN_A_FACE
 from cogdraw.output.report import card
+from cogdraw.page.survey import survey
+from cogdraw.pen.drawn import Drawn
+from cogdraw.pen.strokes import PenOptions, strokes_of
 from cogdraw.registry import scorer_for
 from tests.drawings import DIGITS
 from validation.process import latencies, parts_given
@@ -118,3 +121,12 @@ def test_a_copy_says_so_and_the_report_draws_earlier_attempts():
     assert (result.condition, result.restarts) == ("copy", 1)
     assert [lane.title for lane in result.timeline.lanes] == ["Started again", "Face", "Numerals", "Hands"]
     assert all(text in card(result) for text in ("<svg", "Started again", "Seconds from the instruction"))
+
+
+def test_scattered_numerals_are_looked_at_as_one_drawing():
+    sitting = sitting_with("no face", "no hands")
+    kept = [
+        n for n, parts in enumerate(sitting.parts) if parts[0] in ("numeral 12", "numeral 3", "numeral 7")
+    ]
+    recording, options = only(sitting.recording, np.isin(sitting.recording.stroke, kept)), PenOptions()
+    assert survey(Drawn.of(recording, strokes_of(recording, options), "x,-y", options)).alone
