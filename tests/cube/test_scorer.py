@@ -205,3 +205,12 @@ def test_several_gaps_in_a_hairline_are_put_down_to_the_scan():
     fine, bold = score(paper.cropped(strokes, 200, 1)), score(alone(strokes))
     assert (fine.moca_cube, [doubt.code for doubt in fine.doubts]) == (1, ["patchy"])
     assert (bold.moca_cube, bold.status) == (0, "ok")
+
+
+@pytest.mark.parametrize("depth", [0.3, 0.6, 1])
+def test_a_face_stuck_on_to_the_cube_never_passes_unseen(depth):
+    start, end = freehand()[0]
+    face = np.array([start, start + 1j * depth, end + 1j * depth, end])
+    strokes = by_hand(np.random.default_rng(0), np.stack((face[:-1], face[1:]), 1), STEADY)
+    result = score(alone([*with_gap(0), *strokes]))
+    assert result.moca_cube == 0 or "moca_cube" in result.doubtful

@@ -33,7 +33,7 @@ _BESIDE = 2.5
 #: What is left of a figure without the model is a copy if it is at least this share of the model's size.
 _SMALLEST_COPY = 0.4
 #: A drawing is read if the survey gives at least this probability that it is a cube or a scrawl.
-_WORTH_READING = 0.05
+_WORTH_READING = 0.15
 
 
 def _marks(ink: Pixels, box: Box, figure_px: float) -> list[Box]:
@@ -69,9 +69,13 @@ def _ends(box: Box) -> list[Box]:
     return [end for pair in pairs for end in pair]
 
 
+def _in_view(model: Model, box: Box) -> bool:
+    return model.box.shared_area(box.grown(_IN_VIEW * box.side)) > 0
+
+
 def _read(ink: Ink, box: Box, model: Model | None) -> Attempt | None:
     strength, printed = ink.strength, ink.printed_lines
-    if model is not None and model.box.shared_area(box.grown(_IN_VIEW * box.side)):
+    if model is not None and _in_view(model, box):
         strength, printed = without_model(strength, model), np.vstack((printed, model.corners[LINES]))
         if model.box.shared_area(box.grown(3)):
             # Where the two meet, it is not known beforehand whose ink is whose.
@@ -112,7 +116,8 @@ def _model_and_figures(
     whole = (as_model(cube, limits) for cube in cubes)
     parted = (_model_at_an_end(ink, *each, limits) for each in zip(boxes, figures, strict=True))
     model = next(filter(None, chain(whole, parted)), None)
-    return model, figures if model is None else [_read(ink, box, model) for box in boxes]
+    again = zip(boxes, figures, strict=True)
+    return model, [_read(ink, box, model) if model and _in_view(model, box) else seen for box, seen in again]
 
 
 def _overlooked(ink: Ink, model: Model, limits: Tolerances) -> list[Attempt]:

@@ -10,7 +10,7 @@ from cogdraw.page.ink.separate import MARK_LEVEL
 
 #: As shares of the model's width: the room left around it, how far its outline may stray from six straight
 #: sides, and how far two opposite sides may differ.
-_ROOM, _STRAIGHT, _ALIKE = 0.06, 0.025, 0.02
+_ROOM, _STRAIGHT, _ALIKE = 0.06, 0.025, 0.03
 
 
 def model_by_outline(ink: Pixels, box: Box) -> Model | None:

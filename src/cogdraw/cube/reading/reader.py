@@ -21,8 +21,9 @@ _RETRACE, _OVERSHOOT = 0.09, 0.15
 #: A stroke is cut where it crosses a line, and pieces this far apart are joined again.
 _CUT_PX = 9
 _SHORTEST_MARK = 0.12
-#: Ink beside the cube is writing, and no line, if its strokes are this many times as long as the whole mark.
-_WRITING = 2.2
+#: Ink beside the cube is writing, and no line, if its strokes are this many times as long as the whole mark and
+#: have this many points to each pixel of its area. A face stuck on to the cube is as long, but far emptier.
+_WRITING, _DENSE = 1.5, 0.11
 #: For each receding line, the two lines across that it joins; and then the two upright lines.
 _AT_ENDS = np.array(
     [[four[np.isin(LINES[four], ends).any(1)] for ends in LINES[SETS[2]]] for four in SETS[:2]]
@@ -78,7 +79,8 @@ def _marks(
         mark = points[labels == label]
         extent_px = 2 * cv2.minEnclosingCircle(xy(mark))[1]
         outside = inside[at][labels == label].mean() < 0.2
-        if outside and len(mark) > _WRITING * extent_px:
+        area_px = np.prod(cv2.minAreaRect(xy(mark))[1])
+        if outside and len(mark) > max(_WRITING * extent_px, _DENSE * area_px):
             continue
         runs_past = np.abs(xy(mark - SIDE_PX * (0.5 + 0.5j))).max() > SIDE_PX / 2 - 2
         if (length := min(extent_px, 1.5 * len(mark)) / side_px) >= _SHORTEST_MARK:
