@@ -6,11 +6,12 @@ from pathlib import Path
 
 import pytest
 
-from cogdraw.study import drawings
+from cogdraw.study import drawings, invitations, owners, settings
 from cogdraw.study.database import open_study
+from cogdraw.study.exports.by_visit import by_visit
 
 
-@pytest.fixture(params=["0.1.0-schema-2"])
+@pytest.fixture(params=["0.1.0-schema-2", "0.2.0"])
 def stored(request, tmp_path):
     return shutil.copytree(Path(__file__).with_name(request.param), tmp_path / "stored")
 
@@ -26,6 +27,16 @@ def test_its_study_opens_whole(stored, cli, tmp_path):
     with open_study(stored / "study.cogdraw") as study:
         assert [r.withdrawn_at is None for r in drawings.drawing(study, 1).ratings] == [True, False]
         assert drawings.pictures_of(study, 1) == ["evidence", "plain", "page"]
+
+
+def test_a_stored_study_keeps_its_visits_settings_and_withdrawals(tmp_path):
+    stored = shutil.copytree(Path(__file__).with_name("0.2.0"), tmp_path / "stored")
+    with open_study(stored / "study.cogdraw") as study:
+        then = map(json.loads, (stored / "visits.jsonl").read_text().splitlines())
+        for old, new in zip(then, by_visit(study).rows(), strict=True):
+            assert old == {name: new.get(name) for name in old}
+        assert (settings.of_test(study, "clock")["time"], owners.is_withdrawn(study, "099")) == ("5:10", True)
+        assert [sitting.owner.participant for sitting in invitations.open_sittings(study)] == ["008"]
 
 
 def test_its_study_takes_new_drawings_and_keeps_the_old(stored, cli, clock_file):

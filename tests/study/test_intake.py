@@ -10,7 +10,9 @@ from PIL import Image
 from cogdraw.core.errors import UsageError
 from cogdraw.study import choices, owners, questions, queue, removal
 from cogdraw.study.names import Owner
+from tests import forms
 from tests.drawings import clock, save
+from tests.forms import LOW_LEFT, LOW_RIGHT, TOP
 
 NO_HANDS = {"hands": ()}
 
@@ -273,3 +275,15 @@ def test_a_file_that_could_not_be_read_gives_way_to_its_repair(site):
     put("007_1.png")
     site.score()
     assert site.table("participant", "state") == ["008 ok", "009 error", "007 ok"]
+
+
+def test_a_command_clock_and_its_copy_are_two_items_of_one_page(site):
+    page = forms.page(
+        (forms.clock(1), TOP), (forms.model("clock"), LOW_LEFT), (forms.clock(2, hands=()), LOW_RIGHT)
+    )
+    site.upload(save(page.grey, Path("a.png")), "007", "1", test=None)
+    assert site.table("test", "condition", "hands_found", "question") == [
+        "clock command 2 -",
+        "clock copy 0 -",
+    ]
+    assert site.count("sheet") == 1

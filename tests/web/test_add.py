@@ -1,9 +1,13 @@
 """Slips in adding files and in the settings, in a real browser."""
 
+import io
+
+import numpy as np
+from PIL import Image
 from playwright.sync_api import expect
 
 from cogdraw.packet.declaration import PACKET
-from tests.web.staff import MARKUP, file, tidy
+from tests.web.staff import MARKUP, file, png, tidy
 
 
 def add(page, *files, participant=None, visit=None):
@@ -83,6 +87,24 @@ def test_a_lookalike_and_a_second_drawing_are_asked_about(staff, page):
     staff.sees("text=Every question is answered")
     found = [(one["participant"], one["replaced_by"]) for one in map(staff.drawing, range(1, 6))]
     assert found == [("0042", 2), ("0042", None), ("042", None), ("p01", None), ("p01", None)]
+
+
+def test_a_turned_file_keeps_its_rating_a_rescan_replaces_it_and_a_withdrawal_holds(staff, page):
+    staff.upload(tidy(1), visit="1", name="a.png")
+    staff.rate(1, "Ann", shulman=4)
+    staff.go("add")
+    page.select_option("[name=test]", "clock")
+    turned = png(np.rot90(np.asarray(Image.open(io.BytesIO(tidy(1))))))
+    add(page, file("a.png", turned), participant="007", visit="1")
+    expect(page.locator(".outcome")).to_contain_text("Rated by Ann")
+    add(page, file("a (1).png", tidy(1)), participant="008")
+    expect(page.locator(".refused")).to_contain_text("already in the study, for participant 007")
+    add(page, file("a.png", tidy(2)), participant="007")
+    expect(page.locator(".outcome").first).to_contain_text("It replaces an earlier scan")
+    assert [staff.drawing(number)["state"] for number in (1, 2)] == ["replaced", "review"]
+    staff.client.delete("/api/participant", params={"name": "007"})
+    add(page, file("b.png", tidy(2)), participant="")
+    expect(page.locator(".refused")).to_contain_text("a participant who was withdrawn")
 
 
 def test_the_time_is_remembered_and_changing_it_says_what_changed(staff, page):

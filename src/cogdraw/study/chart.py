@@ -10,6 +10,8 @@ from cogdraw.study.history import Occasion
 from cogdraw.study.items import Item
 from cogdraw.version import __version__
 
+_WITHHELD = {"unreviewed": "awaits review", "disputed": "is disputed"}
+
 
 def summary_scores(drawing: Drawing) -> list[Score]:
     """Its final scores, without those that are only parts of another."""
@@ -42,8 +44,17 @@ def _points(score: Score) -> str:
         if score.scale.vouched_by:
             return f"measures {'' if score.points else 'not '}{score.scale.title.lower()}"
         return f"{score.scale.title} {score.points}/{score.out_of}"
-    why = {"unreviewed": "awaits review", "disputed": "is disputed"}.get(score.source, "could not be scored")
-    return f"{score.scale.title} {why}"
+    return f"{score.scale.title} {_WITHHELD.get(score.source, 'could not be scored')}"
+
+
+def _scored(drawing: Drawing, scores: Sequence[Score]) -> str:
+    if drawing.state == "error":
+        return "the file could not be read"
+    if drawing.state == "rated" and not drawing.drawn:
+        return "nothing to score"
+    if all(score.source == "unreviewed" for score in scores):
+        return _WITHHELD["unreviewed"]
+    return ", ".join(map(_points, scores))
 
 
 def _of_drawing(drawing: Drawing) -> str:
@@ -53,9 +64,7 @@ def _of_drawing(drawing: Drawing) -> str:
         for option in test.asked
         if drawing.fields.get(option.column)
     )
-    said = (
-        ", ".join(map(_points, scores)) if drawing.drawn or drawing.state != "rated" else "nothing to score"
-    )
+    said = _scored(drawing, scores)
     reasons = "; ".join(dict.fromkeys(reason for score in scores for reason in reasons_for(drawing, score)))
     return f"{drawing.item.title}{asked}: {said}{f' ({reasons})' if reasons else ''}."
 

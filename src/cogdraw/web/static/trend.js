@@ -35,7 +35,7 @@ export function trend({ items, visits, sure }) {
   });
 
   return h("table", { className: "trend" },
-    heads("", ...visits.map(({ name }) => (name === null ? "Visit not known" : given(name))), ""),
+    heads("Visit", ...visits.map(({ name }) => (name === null ? "Not known" : given(name))), ""),
     h("tbody", {}, rows(visits.map(({ totals }) => totals), () => h("span", { className: "withheld" }, "–"), "total")),
     Object.keys(items).map((item) => {
       const counting = visits.map(({ drawings }) => drawings[item][0]);
