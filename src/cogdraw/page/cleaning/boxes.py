@@ -75,7 +75,7 @@ def _along(line: Line, place: complex, within_px: float) -> bool:
     """`place` is in the line's own axes."""
     if not line.first < place.real < line.last:
         return False
-    return bool(abs(np.interp(place.real, line.xs, line.ys) - place.imag) < within_px)
+    return bool(abs(line.ys[round((len(line.xs) - 1) * place.real / line.xs[-1])] - place.imag) < within_px)
 
 
 def _straight(ink: Pixels, guesses: Points, standing: bool, shortest_px: float) -> list[Line]:
@@ -89,8 +89,8 @@ def _straight(ink: Pixels, guesses: Points, standing: bool, shortest_px: float) 
             # One that runs from edge to edge is the paper's ruling, a fold or a streak.
             if line.length_px > 0.98 * line.xs[-1]:
                 continue
-            x = (line.first + line.last) / 2
-            if not any(_along(other, x + 1j * np.interp(x, line.xs, line.ys), 2) for other in lines):
+            middle = round((len(line.xs) - 1) * (line.first + line.last) / 2 / line.xs[-1])
+            if not any(_along(other, line.xs[middle] + 1j * line.ys[middle], 2) for other in lines):
                 lines.append(line)
     return lines
 
@@ -163,7 +163,8 @@ def _missing_sides(ink: Pixels, lying: list[Line], standing: list[Line]) -> list
     ends = [np.array([line.ends for line in some]) for some in (lying, standing)]
     at, _, ends_one, ends_other, _ = _joints(*ends)
     found: list[Line] = []
-    for one, other in np.argwhere(ends_one & ends_other).tolist():
+    loose = (ends_one.sum(1) < 2)[:, None] | (ends_other.sum(0) < 2)
+    for one, other in np.argwhere(ends_one & ends_other & loose).tolist():
         far = [pair[np.abs(pair - at[one, other]).argmax()] for pair in (ends[0][one], ends[1][other])]
         for start, upright in zip(far, (True, False), strict=True):
             side = np.array([start, sum(far) - at[one, other]])
@@ -212,6 +213,13 @@ def _erased(ink: Pixels, lines: list[Line]) -> tuple[Pixels, Points]:
     return left, np.concatenate([erase(left, lines[index]) for index in touched])
 
 
+def _reaches(guesses: Points, crosswise: Points) -> Pixels:
+    """Whether each guess comes near each of those that lie the other way, which are given transposed."""
+    slack = 4 * _JOINT_PX + _ROUNDED * np.diff(guesses.real)
+    at = crosswise.imag.mean(1)
+    return np.asarray((guesses.real[:, :1] - slack < at) & (at < guesses.real[:, 1:] + slack))
+
+
 def without_boxes(ink: Pixels) -> tuple[Pixels, Points, Points]:
     """With the stretches under which a stroke may have lain, and the two ends of each line taken out."""
     untouched = ink, NO_LINES, NO_LINES
@@ -224,6 +232,7 @@ def without_boxes(ink: Pixels) -> tuple[Pixels, Points, Points]:
     across = _guesses(columns, shortest_px)
     # Following a line is dear, and the guesses already show which could be square to another, or long enough alone.
     square = np.abs(np.angle(np.diff(across)) + np.angle(np.diff(down)).T) < np.radians(2 * _SQUARE_DEG)
+    square &= _reaches(across, down) & _reaches(down, across).T
     lying, standing = (
         _straight(
             ink, some[paired | (np.diff(some.real)[:, 0] > 0.8 * _shortest_rule_px(ink))], way, shortest_px

@@ -93,14 +93,16 @@ def _broken_streaks(ink: Pixels) -> list[Line]:
     if max(ink.shape) < _LONG_PX or min(ink.shape) < 8 * _BANDS:
         return []
     streaks = []
-    for standing, seen in ((True, ink), (False, ink.T)):
-        rows = np.linspace(0, len(seen) - 1, 6 * _BANDS).astype(int)
-        marked = cv2.threshold(np.ascontiguousarray(seen[rows]), MARK_LEVEL, 1, cv2.THRESH_BINARY)[1]
+    height, width = ink.shape
+    rows = ink[np.arange(6 * _BANDS) * height // (6 * _BANDS)]
+    columns = cv2.transpose(cv2.resize(ink, (6 * _BANDS, height), interpolation=cv2.INTER_NEAREST))
+    for standing, sample, length in ((True, rows, height), (False, columns, width)):
+        marked = cv2.threshold(sample, MARK_LEVEL, 1, cv2.THRESH_BINARY)[1]
         thin = cv2.morphologyEx(marked, cv2.MORPH_TOPHAT, np.ones((1, 9), np.uint8))
-        bands = (thin.reshape(_BANDS, 6, -1).sum(1, np.uint8) >= 3).sum(0)
+        bands = (thin.reshape(_BANDS, 6, -1).sum(1, np.uint8) >= 3).sum(0, np.uint8)
         runs = np.flatnonzero(np.diff(bands >= _STREAKED_BANDS, prepend=False, append=False)).reshape(-1, 2)
         if 0 < len(runs) <= _MOST_LINES:
-            guesses = 1j * (runs.mean(1)[:, None] - 0.5) + np.array([0, len(seen) - 1])
+            guesses = 1j * (runs.mean(1)[:, None] - 0.5) + np.array([0, length - 1])
             streaks += followed(ink, guesses, standing, 4, 1, 0.12)
     return [s for s in streaks if s.bend_px < _DEAD_STRAIGHT_PX and all(_bare(ink, s, end) for end in s.ends)]
 

@@ -1,7 +1,7 @@
 """Follow a straight line through the ink, and take it out from under the strokes that cross it."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 import cv2
 import numpy as np
@@ -44,7 +44,7 @@ class Line:
         ys = np.interp(xs, self.xs, self.ys)
         return np.asarray(ys + 1j * xs if self.standing else xs + 1j * ys)
 
-    @property
+    @cached_property
     def ends(self) -> Points:
         return self.points(np.array([self.first, self.last]))
 

@@ -58,25 +58,25 @@ def _erase_rules(ink: Pixels, level: int) -> Pixels:
     ink = np.ascontiguousarray(ink)
     height, width = ink.shape
     reach = int(3 + max(height, width) / 220)
-    across = np.arange(width, dtype=np.float32)
-    # A strip along each rule: (rule, row within the strip, x).
-    tracks = (middles[:, None] + slopes[:, None] * (across - width / 2) + 0.5).astype(np.float32)
-    rows = (tracks[:, None] + np.arange(-reach, reach + 1, dtype=np.float32)[:, None]).reshape(-1, width)
-    xs = np.ascontiguousarray(np.broadcast_to(across, rows.shape))
-    strips = cv2.remap(ink, xs, rows, cv2.INTER_LINEAR).reshape(len(middles), -1, width)
-    # The median over a long stretch is the rule without the drawing. It follows a bent page.
     samples = np.linspace(0, width - 1, 72).astype(int)
-    windows = np.lib.stride_tricks.sliding_window_view(strips[..., samples], 13, axis=2)[:, :, ::5]
+    across = samples.astype(np.float32)
+    # A strip along each rule: (rule, row within the strip, sample).
+    tracks = (middles[:, None] + slopes[:, None] * (across - width / 2) + 0.5).astype(np.float32)
+    rows = np.concatenate(tracks[:, None] + np.arange(-reach, reach + 1, dtype=np.float32)[:, None])
+    xs = np.ascontiguousarray(np.broadcast_to(across, rows.shape))
+    strips = cv2.remap(ink, xs, rows, cv2.INTER_LINEAR).reshape(len(middles), -1, len(samples))
+    # The median over a long stretch is the rule without the drawing. It follows a bent page.
+    windows = np.lib.stride_tricks.sliding_window_view(strips, 13, axis=2)[:, :, ::5]
     profiles = np.sort(windows)[..., 6]
     peaks = profiles.max(1)
     # A rule is nearly unbroken, unlike a line of print, or the sides of several drawings in line by chance.
-    inked = strips[..., samples].max(1) > level // 2
+    inked = strips.max(1) > level // 2
     span = int(_MIN_SPAN * len(samples))
     unbroken = np.lib.stride_tricks.sliding_window_view(inked, span, axis=1).mean(2) > 0.9
     # Small print is blurred into an unbroken line too, but its weight changes with every letter.
-    weights = strips[..., samples].sum(1, np.float32)
+    weights = strips.sum(1, np.float32)
     steady = np.abs(np.diff(weights)) < 0.2 * weights[:, 1:]
-    pale = np.sort(strips[..., samples].max(1))[:, -span] < _DARK / 2
+    pale = np.sort(strips.max(1))[:, -span] < _DARK / 2
     whole = np.any(unbroken, axis=1) & (pale | (steady.sum(1) > 0.5 * inked.sum(1)))
     if whole.sum() < _MANY_RULES and (inked[whole].mean(1) > _FULL_SPAN).sum() < _MIN_RULES:
         return ink
@@ -92,7 +92,7 @@ def _erase_rules(ink: Pixels, level: int) -> Pixels:
     profiles *= ((unbroken @ ((from_start >= 0) & (from_start < span))) | (peaks < _DARK))[:, None]
     profiles = np.minimum(profiles, typical).astype(np.uint8).reshape(len(rows), -1)
     widened = cv2.dilate(cv2.convertScaleAbs(profiles, alpha=1.5, beta=0), np.ones((3, 3), np.uint8))
-    rules = cv2.resize(widened, (width, len(rows))).reshape(strips.shape)
+    rules = cv2.resize(widened, (width, len(rows))).reshape(len(middles), -1, width)
     drawn = np.zeros_like(ink)
     for middle, slope, rule in zip(middles[whole], slopes[whole], rules[whole], strict=True):
         start = middle - slope * width / 2 + 0.5 - reach
