@@ -183,6 +183,16 @@ def scrawl(rng: Generator) -> Sketch:
     return Sketch("scrawl", strokes)
 
 
+def stray_numerals(rng: Generator, writer: Writer) -> Sketch:
+    """All that is left of a clock: some numerals, in an arc, a column or no order."""
+    count = int(rng.integers(3, 10))
+    steps = np.arange(count)
+    arc = rng.uniform(3, 6) * heading(rng.uniform(0, 360) + steps * rng.uniform(20, 35))
+    layouts = arc, 1.6j * steps, np.array([pen.scatter(rng, 2.5) for _ in steps])
+    places = layouts[rng.integers(3)] + [pen.scatter(rng, 0.3) for _ in steps]
+    return Sketch("scrawl", [at + s for n, at in enumerate(places, 1) for s in writer.write(rng, str(n))])
+
+
 def model(rng: Generator, kind: Kind) -> Sketch:
     """The printed figure to be copied."""
     if kind == "cube":
@@ -200,7 +210,10 @@ def attempt(rng: Generator, kind: Kind, digits: Digits, on_form: bool = True) ->
     if kind == "trail":
         return _trail(rng, on_form)
     copy = copies.any_copy(rng)
-    return Sketch("scrawl" if copy.kind == "scrawl" else "cube", _askew(rng, copy.strokes, 5))
+    # Some people draw it standing on an edge.
+    lean = rng.uniform(0.1, 0.5) if rng.random() < 0.15 else 0
+    strokes = [stroke + 1j * lean * stroke.real for stroke in copy.strokes]
+    return Sketch("scrawl" if copy.kind == "scrawl" else "cube", _askew(rng, strokes, 5))
 
 
 def closing_in(rng: Generator, printed: Sketch, drawn: Sketch) -> Sketch:

@@ -112,9 +112,9 @@ def page_examples(rng: Generator, digits: Digits) -> tuple[Arrays, list[Arrays]]
     rest = [
         pair for pair in seen if pair[0].kind in ("picture", "writing", "sticker") and pair[0].box.side > 16
     ]
-    rest += [pair for pair in seen if pair[0].kind == "answer" and pair[0].box.side > 22][::6]
+    rest += [pair for pair in seen if pair[0].kind == "answer" and pair[0].box.side > 36][::4]
     rest += [pair for pair in seen if pair[0].kind in ("table", "text") and rng.random() < 0.15]
-    shown = drawings + [rest[index] for index in rng.permutation(len(rest))[:2]]
+    shown = drawings + [rest[index] for index in rng.permutation(len(rest))[:3]]
     answers = [thing.box for thing in things if thing.kind == "answer"]
     if box := _no_one_drawing(rng, ink.shape, [thing.box for thing, _ in drawings], answers):
         shown += [(Thing("nothing", box), ink[:0])] if len(things) > 1 else []

@@ -17,9 +17,9 @@ from cogdraw.simulation.handwriting import Writer
 TASK_ODDS: dict[Kind, float] = {"clock": 4, "pentagons": 3, "cube": 2.5, "trail": 1.5}
 _OTHER_ODDS: dict[Kind, float] = {
     "table": 3.5,
-    "answer": 3.5,
+    "answer": 4.5,
     "text": 1.5,
-    "picture": 2.5,
+    "picture": 4,
     "writing": 1.5,
     "nothing": 1,
 }
@@ -108,15 +108,18 @@ class Form:
 
     def ringed_answers(self, place: Box) -> None:
         rng, size = self.rng, self.type_px
-        step, word = size * rng.uniform(1.6, 6), size * rng.uniform(0.7, 3)
-        spots = place.right - (word + size * rng.uniform(1, 3)) * (0.6 + np.arange(rng.integers(2, 5)))
-        across = rng.uniform(0.6, 0.9) * (word / size + 0.6)
-        down = min(across * rng.uniform(0.5, 1.2), 0.6 * step / size)
+        step, word = size * rng.uniform(1.6, 7), size * rng.uniform(0.7, 3)
+        spots = place.right - (word + size * rng.uniform(1, 5)) * (0.6 + np.arange(rng.integers(2, 5)))
+        across = rng.uniform(0.6, 0.9) * (word / size + 0.6) if rng.random() < 0.5 else rng.uniform(1.4, 3.2)
+        down, bubbles = min(across * rng.uniform(0.6, 1.1), 0.65 * step / size), rng.random() < 0.15
         self.sheet.note("text", place)
         for middle in np.arange(place.top + step / 2, place.bottom - step / 2, step)[:24]:
             self.sheet.type(place.left, middle - size / 2, place.width * rng.uniform(0.15, 0.5), size)
             for spot in spots:
-                self.sheet.type(spot - word / 2, middle - size / 2, word, size)
+                if bubbles:
+                    self.sheet.rule([complex(spot, middle) + 0.35 * word * drawings.RING[::3]])
+                else:
+                    self.sheet.type(spot - word / 2, middle - size / 2, word, size)
             ring = pen.rounded(pen.loop(rng, 0, 1, rng.uniform(0.9, 1.5)), 1)
             if rng.random() < 0.5:
                 ring = pen.warped(rng, [drawings.RING], 0.04, 3)[0]
@@ -124,6 +127,22 @@ class Form:
             if rng.random() < 0.3:
                 ring = np.append(ring, pen.retraced(rng, ring[: len(ring) // 3], 0.1))
             self.mark([ring], complex(rng.choice(spots), middle) + pen.scatter(rng, 0.15 * size), size)
+
+    def faces(self, place: Box) -> None:
+        count = int(self.rng.integers(3, 7))
+        step = place.width / count
+        radius = min(step, place.height, 8 * self.type_px) * self.rng.uniform(0.3, 0.5)
+        for across in place.left + step * (np.arange(count) + 0.5):
+            face = Sketch("picture", printed=others.smiley(self.rng))
+            self.sheet.add(face.moved(radius, complex(across, place.centre.imag)))
+
+    def grid(self, place: Box) -> None:
+        step = self.type_px * self.rng.uniform(1.8, 4.5)
+        self.sheet.note("table", place)
+        for top in np.arange(place.top, place.bottom - step, step)[:8]:
+            for left in np.arange(place.left, place.right - step, step):
+                self.sheet.rule([outline(Box(left, top, left + step, top + step))])
+                self.sheet.type(left + 0.2 * step, top + 0.15 * step, 0.7 * self.type_px, self.type_px)
 
     def attempts(self, kind: Kind, place: Box) -> None:
         """What the person did in the space that was left for it."""
@@ -133,6 +152,8 @@ class Form:
         for index, spot in enumerate(places[:count]):
             scrawled = kind != "trail" and rng.random() < 0.09
             sketch = drawings.scrawl(rng) if scrawled else drawings.attempt(rng, kind, self.writer.digits)
+            if scrawled and kind == "clock" and rng.random() < 0.4:
+                sketch = drawings.stray_numerals(rng, self.writer)
             if sketch.drawn and not scrawled and rng.random() < (0.6 if index < count - 1 else 0.06):
                 sketch = drawings.crossed_out(rng, sketch)
             least = 0.65 if kind == "trail" else pen.pick(rng, {0.55: 3, 0.2: 1})
@@ -170,6 +191,10 @@ class Form:
         rng = self.rng
         if kind in TASK_ODDS:
             self.task(kind, place)
+        elif kind == "table" and rng.random() < 0.2:
+            self.grid(place)
+        elif kind == "picture" and rng.random() < 0.15:
+            self.faces(place)
         elif kind == "table":
             self.table(place)
         elif kind == "answer":
@@ -222,10 +247,13 @@ class Form:
             pen.pick(rng, {0.0: 3, 0.5: 2, 1.0: 5}),
             pen.pick(rng, {0.0: 2, 0.5 * self.type_px: 1}),
         )
+        shaded, tone = pen.pick(rng, {0.0: 2, 0.6: 1}), int(rng.uniform(20, 255))
         for kind, cell in zip(contents, cells(rng, area, len(contents)), strict=True):
             if rng.random() < framed:
                 self.sheet.rule([outline(cell.grown(-gutter))])
             self.cell(kind, cell.grown(-gutter))
+            if rng.random() < shaded:
+                self.sheet.shade(Box(cell.left, cell.top, cell.right, cell.top + 1.3 * self.type_px), tone)
 
 
 def any_contents(rng: Generator) -> list[Kind]:

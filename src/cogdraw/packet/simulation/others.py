@@ -12,6 +12,18 @@ from cogdraw.simulation import clutter, pen, render
 from cogdraw.simulation.handwriting import Writer
 
 SQUARE = np.array([-1 - 1j, 1 - 1j, 1 + 1j, -1 + 1j, -1 - 1j])
+_PICTURE_ODDS = {
+    "engraving": 4,
+    "symbol": 3,
+    "photograph": 11,
+    "badge": 2,
+    "smiley": 1,
+    "diagram": 2,
+    "task": 1.5,
+    "shape": 1.5,
+    "dots": 0.7,
+    "seal": 1,
+}
 
 
 def _joined_up(rng: Generator, letters: int) -> Points:
@@ -133,15 +145,44 @@ def _diagram(rng: Generator) -> list[Points]:
     return [SQUARE + 2 * complex(x, y) for x in range(count) for y in range(count) if rng.random() < 0.9]
 
 
+def _photograph(rng: Generator) -> Pixels:
+    """Solid tones with some detail: a portrait, an object or a coloured logo."""
+    shape = int(rng.uniform(110, 200)), int(rng.uniform(110, 200))
+    tones = np.full(shape, rng.uniform(0, 255) if rng.random() < 0.5 else 0, np.uint8)
+    for size in np.sort(rng.uniform(4, 60, rng.integers(4, 30)))[::-1]:
+        corners = RING[:: pen.pick(rng, {2: 2, 23: 1, 30: 1})] * pen.turn(rng.uniform(0, 90))
+        patch = (corners.real + 1j * corners.imag * rng.uniform(0.15, 1)) * pen.turn(rng.uniform(0, 180))
+        patch = size * patch + complex(*shape[::-1]) / 2 + pen.scatter(rng, 22)
+        cv2.fillPoly(tones, [sixteenths(patch)], rng.uniform(0, 255), cv2.LINE_AA, 4)
+    shade = 1 - rng.uniform(0, 0.6) * render.blotches(rng, shape, int(rng.integers(3, 40)))
+    return np.asarray(tones * shade, np.uint8)
+
+
+def smiley(rng: Generator) -> list[Points]:
+    """One face of a rating scale."""
+    across, bend, size = np.linspace(-1, 1, 12), rng.uniform(-0.3, 0.3), rng.uniform(0.04, 0.13)
+    mouth = rng.uniform(0.3, 0.6) * across + 1j * (0.4 + bend * (0.5 - across**2))
+    eye = rng.uniform(0.25, 0.42)
+    return [RING, mouth, *(x - 0.3j + size * r * RING[::6] for x in (-eye, eye) for r in (0.3, 0.65, 1))]
+
+
+def _badge(rng: Generator) -> Sketch:
+    """A printed word or number in a ring."""
+    height, font = rng.uniform(0.2, 0.7), lettering.any_font(rng)
+    word = lettering.line_of_type(rng, font, 28 * rng.uniform(0.5, 1.6) / height, 28)
+    ring = RING.real * max(1, rng.uniform(0.3, 1.5)) + 1j * RING.imag
+    return Sketch("picture", printed=[ring, ring * rng.choice([1, 1, 1.15])], stamps=[Stamp(word, 0, height)])
+
+
 def printed_picture(rng: Generator) -> Sketch:
-    way = pen.pick(
-        rng, {"engraving": 4, "symbol": 4, "task": 1.5, "shape": 1.5, "dots": 0.7, "seal": 1, "diagram": 2}
-    )
-    if way == "diagram":
-        return Sketch("picture", printed=_diagram(rng) or [SQUARE])
-    if way in ("engraving", "symbol"):
-        picture = _engraving(rng) if way == "engraving" else lettering.symbol(rng)
-        return Sketch("picture", stamps=[Stamp(picture, 0, 2)])
+    stamped = {"engraving": _engraving, "symbol": lettering.symbol, "photograph": _photograph}
+    way = pen.pick(rng, _PICTURE_ODDS)
+    if way in stamped:
+        return Sketch("picture", stamps=[Stamp(stamped[way](rng), 0, 2)])
+    if way == "badge":
+        return _badge(rng)
+    if way in ("diagram", "smiley"):
+        return Sketch("picture", printed=smiley(rng) if way == "smiley" else _diagram(rng) or [SQUARE])
     if way == "task":
         return Sketch("picture", printed=_other_task(rng))
     if way == "shape":

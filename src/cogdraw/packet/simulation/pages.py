@@ -39,7 +39,7 @@ def blank_form(rng: Generator, digits: Digits, side_px: int, landscape: bool = F
 
 
 def _any_sketch(rng: Generator, digits: Digits) -> Sketch:
-    way = pen.pick(rng, {"attempt": 13, "model": 5, "scrawl": 1.3, "other": 2.6})
+    way = pen.pick(rng, {"attempt": 13, "model": 5, "scrawl": 1.3, "other": 4.5})
     if way == "attempt":
         sketch = drawings.attempt(rng, pen.pick(rng, TASK_ODDS), digits, on_form=rng.random() < 0.5)
         return drawings.crossed_out(rng, sketch) if sketch.drawn and rng.random() < 0.14 else sketch
@@ -50,9 +50,8 @@ def _any_sketch(rng: Generator, digits: Digits) -> Sketch:
         return drawings.scrawl(rng)
     if rng.random() < 0.2:
         return others.writing(rng, Writer.random(rng, digits, 0.5), int(rng.integers(1, 5)))
-    return (others.signature, others.sticker, others.printed_picture, others.other_drawing)[rng.integers(4)](
-        rng
-    )
+    odds = {others.signature: 1, others.sticker: 1, others.printed_picture: 3, others.other_drawing: 1}
+    return pen.pick(rng, odds)(rng)
 
 
 def _alone(rng: Generator, digits: Digits) -> Sheet:
@@ -170,7 +169,7 @@ def _captured(rng: Generator, sheet: Sheet) -> SimulatedPage:
 
 
 def any_page(rng: Generator, digits: Digits) -> SimulatedPage:
-    if rng.random() < 0.55:
+    if rng.random() < 0.45:
         return _captured(rng, _alone(rng, digits))
     form = blank_form(rng, digits, int(rng.uniform(800, 1500)), rng.random() < 0.15)
     if rng.random() > 0.02:

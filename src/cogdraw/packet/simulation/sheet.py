@@ -56,6 +56,9 @@ class Sheet:
     def type(self, left: float, top: float, width: float, height: float) -> None:
         paste(self.ink, lettering.line_of_type(self.rng, self.font, width, height), left, top)
 
+    def shade(self, box: Box, level: int) -> None:
+        paste(self.ink, np.full((int(box.height), int(box.width)), level, np.uint8), box.left, box.top)
+
     def note(self, kind: Kind, box: Box) -> None:
         self.things.append(Thing(kind, box))
 
