@@ -5,15 +5,19 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from cogdraw.api import scoring_for
 from cogdraw.batch.accounting import accounted_for
 from cogdraw.core.geometry import Box
 from cogdraw.packet.simulation import drawings, others
+from cogdraw.packet.simulation.forms import outline
+from cogdraw.packet.simulation.sketch import Sketch
 from cogdraw.page.survey import survey
 from cogdraw.registry import scorer_for
 from tests import forms
 from tests.forms import LOW_LEFT, LOW_RIGHT, LOWER_HALF, TOP, TOP_LEFT, TOP_RIGHT
 
 CLOCK, PENTAGONS = scorer_for("clock"), scorer_for("pentagons")
+PACKET = scoring_for("packet")
 QUESTIONS = (("table", Box(60, 120, 1000, 700)), ("answer", LOWER_HALF))
 
 
@@ -85,8 +89,31 @@ def test_a_scrawl_goes_to_review_with_no_picture():
     assert (row.status, row.recognised, row.picture) == ("review", False, None)
 
 
-def test_a_signature_is_not_shown():
-    assert CLOCK(forms.page((others.signature(forms.rng()), TOP))).picture is None
+def framed_name(_):
+    return Sketch("text", printed=[outline(Box(0, 0, 3, 1.4))])
+
+
+@pytest.mark.parametrize("name", [others.signature, others.sticker, framed_name])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_test_shows_a_name_as_its_drawing(name, seed):
+    page = forms.page((name(forms.rng(seed)), TOP), ("text", Box(380, 330, 680, 360)), seed=seed)
+    assert not any(row.picture for row in PACKET.results(page))
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_page_is_read_any_way_up(turns):
+    page = forms.page(
+        (forms.clock(), TOP), (forms.model("pentagons"), LOW_LEFT), (forms.pentagons(), LOW_RIGHT)
+    )
+    rows = PACKET.results(replace(page, grey=np.ascontiguousarray(np.rot90(page.grey, turns))))
+    scores = {
+        row.test: row.row()[column]
+        for row in rows
+        for column in ("moca_clock", "mmse_pentagons")
+        if column in row.row()
+    }
+    assert scores == {"clock": 3, "pentagons": 1}
+    assert {row.status for row in rows if row.test not in scores} == {"absent"}
 
 
 def test_a_name_right_above_a_drawing_is_not_in_its_picture():

@@ -9,14 +9,16 @@ from cogdraw.core.geometry import Box
 from cogdraw.core.picture import Picture
 from cogdraw.core.result import Result
 from cogdraw.page.regions.holding import Holding
+from cogdraw.page.regions.naming import agreement
 from cogdraw.page.regions.region import Region
-from cogdraw.page.regions.vocabulary import Kind
+from cogdraw.page.regions.vocabulary import TESTS, Kind
 from cogdraw.page.survey import Survey
 
 _Row = TypeVar("_Row", bound=Result)
 
 #: The networks are trained never to be quite sure, so less doubt than this is none.
 _ALWAYS_UNSURE = 0.04
+_SURELY_A_DRAWING, _MAY_BE_A_NAME = 0.9, 0.05
 PRINTED = Doubt("printed", "the figure looks machine-printed, so it may be the model and not a copy")
 _LEFT_OUT = "a crossed-out attempt was left out"
 
@@ -30,9 +32,18 @@ def _doubts(region: Region, held: Holding, kind: Kind, likeness: str) -> Iterato
         yield Doubt("not-crossed-out", wording, "", 1 - other.crossed_out)
 
 
-def may_be_shown(attempt: Region, page: Survey, kind: Kind, sure: float) -> bool:
-    """On paper, what may be a scrawl may as well be a signature or a framed name, which a report must not show."""
-    return page.drawn is not None or attempt.probability(kind) > sure
+def may_be_shown(drawing: Box, page: Survey) -> bool:
+    """On paper, what may be a scrawl may as well be a signature or a framed name, which a report must not show.
+
+    It is judged by its look alone, since a name may be written just where a drawing is expected.
+    """
+    if page.drawn is not None:
+        return True
+    seen = max(page.drawings, key=lambda region: agreement(region.box, drawing))
+    return (
+        seen.probability(*TESTS) > _SURELY_A_DRAWING
+        and seen.probability("writing", "sticker") < _MAY_BE_A_NAME
+    )
 
 
 def as_recognised(row: _Row, page: Survey, kind: Kind, likeness: str, settled: Collection[str]) -> _Row:
@@ -43,17 +54,18 @@ def as_recognised(row: _Row, page: Survey, kind: Kind, likeness: str, settled: C
     if not isinstance(row.picture, Picture):
         return row
     held = page.holding(kind)
-    picture, region = row.picture.hiding(page.stickers), held.at(Box.around(row.picture.drawing))
-    if region is None:
-        return replace(row, picture=picture)
+    box = Box.around(row.picture.drawing)
+    earned = "unrecognised" in settled and any(score.points for score in row.every_score)
+    shown = kind not in TESTS or earned or may_be_shown(box, page)
+    row = replace(row, picture=row.picture.hiding(page.stickers) if shown else None)
+    if (region := held.at(box)) is None:
+        return row
     said = {*settled, *(doubt.code for doubt in row.every_doubt)}
     doubts = (
         d for d in _doubts(region, held, kind, likeness) if d.size > _ALWAYS_UNSURE and d.code not in said
     )
-    shown = "unrecognised" in settled or may_be_shown(region, page, kind, 0.5)
     return replace(
         row,
-        picture=picture if shown else None,
         every_doubt=(*doubts, *row.every_doubt),
         notes=(*row.notes, _LEFT_OUT) if held.withdrawn else row.notes,
     )

@@ -32,7 +32,6 @@ Limits = TypeVar("Limits", bound=SiteTolerances)
 
 #: In the unit of `legibility`.
 _PLAINLY_MORE_LEGIBLE = 2
-_SURELY_A_DRAWING = 0.95
 
 
 def not_scored(code: str, wording: str, what: str = "") -> Doubt:
@@ -65,7 +64,7 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
         """The test's drawings on the page, each of which gets a row. Attempts at one task are one claim.
 
         `page.holding(self.kind)` says where they are. It is not asked about a page without drawings, unless
-        the page reader was not trained on this test, which must then search `page.figures` itself.
+        the page reader was not trained on this test, which must then search `page.ink` itself.
         """
 
     @abstractmethod
@@ -145,9 +144,10 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
         claims = self.claim(page) if page.drawings or self.kind not in TESTS else []
         scored = (self.score(claim, page) for claim in claims)
         rows = [as_recognised(row, page, self.kind, self.likeness, self.settled(row)) for row in scored]
-        if not rows and held.attempts:
-            rows = [self.unreadable(held.attempts[0], page)]
-        elif not rows and held.models:
+        by_hand = [attempt for attempt in held.attempts if attempt.printed < 0.5]
+        if not rows and by_hand:
+            rows = [self.unreadable(by_hand[0], page)]
+        elif not rows and (held.models or held.attempts):
             copied = "copy" if "copy" in self.test.conditions else None
             rows = [replace(self.empty_row(), condition=copied, every_doubt=(_MODEL_ALONE,))]
         # A scrawl may be the test in its usual condition, whatever is on the page in another.
@@ -162,14 +162,16 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
         return rows if page.drawn is None else [timed(row, page.drawn) for row in rows]
 
     def unreadable(self, attempt: Region, page: Survey) -> Row:
-        """The row of an attempt in which the test's parts cannot be made out, so the suggestion is the lowest score."""
+        """The row of an attempt in which the test's parts cannot be made out.
+
+        The lowest score is suggested only if its look or its place shows that it is the test.
+        """
         unlike = Doubt("unrecognised", "the drawing does not resemble {what}", self.likeness)
-        picture = None
-        if may_be_shown(attempt, page, self.kind, _SURELY_A_DRAWING):
-            picture = Picture(page.ink.grey, [attempt.outline], [Panel()])
-        return replace(
-            self.lowest_row(), every_doubt=(unlike,), picture=picture and picture.hiding(page.stickers)
-        )
+        if may_be_shown(attempt.box, page):
+            picture = Picture(page.ink.grey, [attempt.outline], [Panel()]).hiding(page.stickers)
+            return replace(self.lowest_row(), every_doubt=(unlike,), picture=picture)
+        in_its_place = page.alone or page.holding(self.kind).models
+        return replace(self.lowest_row() if in_its_place else self.empty_row(), every_doubt=(unlike,))
 
     def _absent(self, held: Holding, page: Survey) -> Row:
         if page.blank:

@@ -13,7 +13,7 @@ from cogdraw.core.geometry import Box, Points
 from cogdraw.core.page import Page
 from cogdraw.page.cleaning.clean import clean
 from cogdraw.page.cleaning.cleaned import Cleaned
-from cogdraw.page.ink.figures import Figures
+from cogdraw.page.ink.lone import lone_figure
 from cogdraw.page.ink.separate import Ink, separate
 from cogdraw.page.regions.finding import Glance
 from cogdraw.page.regions.holding import Holding, holdings
@@ -63,8 +63,8 @@ class Survey:
         return self.cleaned.ink
 
     @cached_property
-    def figures(self) -> Figures:
-        return Figures(self.ink)
+    def _lone(self) -> Box | None:
+        return lone_figure(self.ink.strength)
 
     @cached_property
     def _first_glance(self) -> Glance:
@@ -80,7 +80,7 @@ class Survey:
     @cached_property
     def _cropped(self) -> Region | None:
         """The drawing that fills a small picture, which need not be searched for."""
-        if max(self.given.grey.shape) > _SMALL_PX or (box := self.figures.lone) is None:
+        if max(self.given.grey.shape) > _SMALL_PX or (box := self._lone) is None:
             return None
         region = look_at(self.ink.strength, box).region
         if region.probability(*DRAWINGS) < 0.9 or (agrees := agreement(region.box, box)) < _ALL_THE_INK:
@@ -116,7 +116,7 @@ class Survey:
         if self.drawn is not None and not self.drawn.printed:
             lone: Box | None = Box.around(self.drawn.to_page(self.drawn.strokes.points))
         else:
-            lone = self.figures.lone
+            lone = self._lone
         return lone is not None and agreement(self.drawings[0].box, lone) > _ALL_THE_INK
 
     @property

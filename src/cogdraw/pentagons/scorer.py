@@ -99,7 +99,7 @@ class PentagonsScorer(DrawingScorer[Reading, PentagonsResult, Tolerances]):
         ink, held = page.ink, page.holding(self.kind)
         regions = (*held.attempts, *held.models)
         # A lone figure that only its lines show to be print may be a ruled copy, so it is scored and doubted.
-        models = regions if len(regions) > 1 else held.models
+        models = regions if len(regions) > 1 else [region for region in regions if region.printed > 0.5]
         sightings = find_figures(self._detector, ink.strength, [region.box for region in regions])
         reading = self._read(sightings, ink, models)
         if reading is not None and confidence_in([MMSE.column], reading.doubts) < _PLAINLY_READ:

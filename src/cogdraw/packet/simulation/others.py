@@ -145,7 +145,7 @@ def _diagram(rng: Generator) -> list[Points]:
     return [SQUARE + 2 * complex(x, y) for x in range(count) for y in range(count) if rng.random() < 0.9]
 
 
-def _photograph(rng: Generator) -> Pixels:
+def photograph(rng: Generator) -> Pixels:
     """Solid tones with some detail: a portrait, an object or a coloured logo."""
     shape = int(rng.uniform(110, 200)), int(rng.uniform(110, 200))
     tones = np.full(shape, rng.uniform(0, 255) if rng.random() < 0.5 else 0, np.uint8)
@@ -175,7 +175,7 @@ def _badge(rng: Generator) -> Sketch:
 
 
 def printed_picture(rng: Generator) -> Sketch:
-    stamped = {"engraving": _engraving, "symbol": lettering.symbol, "photograph": _photograph}
+    stamped = {"engraving": _engraving, "symbol": lettering.symbol, "photograph": photograph}
     way = pen.pick(rng, _PICTURE_ODDS)
     if way in stamped:
         return Sketch("picture", stamps=[Stamp(stamped[way](rng), 0, 2)])
