@@ -24,6 +24,7 @@ DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [
     "digital-clock.md",
     "first-visit.md",
+    "archive.md",
     "your-raters.md",
     "python.md",
 ]
