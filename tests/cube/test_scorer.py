@@ -208,9 +208,9 @@ def test_several_gaps_in_a_hairline_are_put_down_to_the_scan():
 
 
 @pytest.mark.parametrize("depth", [0.3, 0.6, 1])
-def test_a_face_stuck_on_to_the_cube_never_passes_unseen(depth):
+def test_a_face_stuck_on_to_the_cube_costs_the_point(depth):
     start, end = freehand()[0]
     face = np.array([start, start + 1j * depth, end + 1j * depth, end])
     strokes = by_hand(np.random.default_rng(0), np.stack((face[:-1], face[1:]), 1), STEADY)
     result = score(alone([*with_gap(0), *strokes]))
-    assert result.moca_cube == 0 or "moca_cube" in result.doubtful
+    assert result.moca_cube == 0

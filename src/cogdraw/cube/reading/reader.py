@@ -20,7 +20,7 @@ _ON_LINE_PX = 3
 _RETRACE, _OVERSHOOT = 0.09, 0.15
 #: A stroke is cut where it crosses a line, and pieces this far apart are joined again.
 _CUT_PX = 9
-_SHORTEST_MARK = 0.12
+_SHORTEST_MARK, _FEET_APART = 0.12, 0.4
 #: Ink beside the cube is writing, and no line, if its strokes are this many times as long as the whole mark and
 #: have this many points to each pixel of its area. A face stuck on to the cube is as long, but far emptier.
 _WRITING, _DENSE = 1.5, 0.11
@@ -75,13 +75,17 @@ def _marks(
     joining = np.ones((_CUT_PX, _CUT_PX), np.uint8)
     labels = cv2.connectedComponents(cv2.dilate(spots, joining))[1][at]
     cv2.fillConvexPoly(inside, cv2.convexHull(xy(tracing.courses).astype(np.int32)), 1)
-    for label in np.intersect1d(labels[cv2.dilate(inside, joining)[at] > 0], labels[~slight]):
+    touching = cv2.dilate(inside, joining)[at] > 0
+    for label in np.intersect1d(labels[touching], labels[~slight]):
         mark = points[labels == label]
         extent_px = 2 * cv2.minEnclosingCircle(xy(mark))[1]
         outside = inside[at][labels == label].mean() < 0.2
         area_px = np.prod(cv2.minAreaRect(xy(mark))[1])
         if outside and len(mark) > max(_WRITING * extent_px, _DENSE * area_px):
             continue
+        # A tick touches the cube once and a rule grazes it, but a face that was stuck on leaves it and returns.
+        feet = mark[touching[labels == label]]
+        outside &= len(feet) > 0.35 * len(mark) or Box.around(feet).side < _FEET_APART * side_px
         runs_past = np.abs(xy(mark - SIDE_PX * (0.5 + 0.5j))).max() > SIDE_PX / 2 - 2
         if (length := min(extent_px, 1.5 * len(mark)) / side_px) >= _SHORTEST_MARK:
             yield Mark(view.frame.to_page(mark), length, bool(outside), bool(runs_past))
