@@ -200,7 +200,7 @@ def test_the_sheet_and_the_buttons_fit_any_screen(page, invite):
             assert boxes[0]["width"] > 0.75 * min(width, height), (width, height)
 
 
-def test_the_check_of_a_device_finds_dropped_strokes(page, running):
+def test_the_check_of_a_device_finds_dropped_strokes_and_measures_the_screen(page, running, invite, tmp_path):
     screen = Screen(page, f"{running.origin}/draw/check").ready()
 
     def check(dropped):
@@ -215,3 +215,9 @@ def test_the_check_of_a_device_finds_dropped_strokes(page, running):
     page.click("#retry")
     check(dropped=set())
     screen.says("lost no stroke")
+    page.locator("[type=range]").fill("270")  # Five pixels to a millimetre of the card.
+    page.click("#measured")
+    screen = Screen(page, invite()).ready()
+    screen.pen(LONG)
+    screen.finish()
+    assert stored(tmp_path)[0]["unitsPerMm"] == pytest.approx(5 * 1000 / screen.box["width"], rel=0.01)
