@@ -1,9 +1,13 @@
 import csv
 from pathlib import Path
+from subprocess import CompletedProcess
 
 import pytest
+from typer.testing import CliRunner
 
 from cogdraw import batch
+from cogdraw.cli import app
+from cogdraw.core.errors import CogdrawError
 from cogdraw.inputs.find import find_inputs
 from cogdraw.registry import scorer_for
 from cogdraw.study import adding, drawings, ratings, settings, visits
@@ -65,6 +69,21 @@ def site(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with open_study(tmp_path / "s.cogdraw", create=True) as study:
         yield Site(study)
+
+
+@pytest.fixture
+def cli(tmp_path, monkeypatch):
+    """The command in this process, which saves a second for each call."""
+    monkeypatch.chdir(tmp_path)
+
+    def run(*arguments):
+        try:
+            done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+        except CogdrawError as error:
+            return CompletedProcess(arguments, 2, "", str(error))
+        return CompletedProcess(arguments, done.exit_code, done.stdout, done.stderr)
+
+    return run
 
 
 @pytest.fixture

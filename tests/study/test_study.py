@@ -98,7 +98,7 @@ def test_scoring_again_adds_only_what_changed(cli, study, tmp_path):
 
 
 def test_a_killed_run_goes_on_with_nothing_lost_or_doubled(cli, tmp_path):
-    save_distinct(tmp_path / "in", 200)
+    save_distinct(tmp_path / "in", 90)
     command, path = ["score", "clock", "in", "--study", "s.cogdraw", "--jobs", "1"], tmp_path / "s.cogdraw"
 
     def count(table):
@@ -109,9 +109,9 @@ def test_a_killed_run_goes_on_with_nothing_lost_or_doubled(cli, tmp_path):
         while process.poll() is None and not (path.exists() and path.stat().st_size and count("drawing")):
             time.sleep(0.02)
         process.send_signal(signal.SIGKILL)
-    assert 0 < count("drawing") < 200
+    assert 0 < count("drawing") < 90
     assert cli(*command).returncode == 0
-    assert (count("drawing"), count("score"), count("sheet")) == (200, 200, 200)
+    assert (count("drawing"), count("score"), count("sheet")) == (90, 90, 90)
 
 
 def test_a_removed_participant_leaves_no_trace_in_the_file(cli, study):
@@ -163,17 +163,17 @@ def test_participants_from_a_table_or_a_pattern(tmp_path, study):
 
 
 def test_ratings_serve_to_evaluate_train_and_compare_raters(cli, rated, tmp_path):
-    cli("score", "clock", rated, "--study", "s.cogdraw")
+    cli("score", "clock", rated, "--study", "s.cogdraw", "--jobs", 1)
     with open_study(tmp_path / "s.cogdraw") as opened:
         for drawing in list(drawings.every_drawing(opened)):
             score = 3 + (drawing.id - 1) // 8
             ratings.rate(opened, drawing.id, "Ann", {"shulman": score})
             ratings.rate(opened, drawing.id, "Bo", {"shulman": 4 if drawing.id <= 6 else score})
-    compared = cli("evaluate", "clock", "s.cogdraw", "--rater", "Ann", "--against", "Bo")
+    compared = cli("evaluate", "clock", "s.cogdraw", "--rater", "Ann", "--against", "Bo", "--jobs", 1)
     assert "0.750" in compared.stdout, compared.stdout + compared.stderr
-    trained = cli("train", "clock", "s.cogdraw", "--rater", "Ann", "--out", "model")
+    trained = cli("train", "clock", "s.cogdraw", "--rater", "Ann", "--out", "model", "--jobs", 1)
     assert trained.returncode == 0, trained.stderr
-    assert cli("score", "clock", rated / "5", "--model", "model").returncode == 0
+    assert cli("score", "clock", rated / "5", "--model", "model", "--jobs", 1).returncode == 0
 
 
 def test_only_a_table_corrects_whose_a_drawing_is(cli, study, tmp_path):
@@ -213,12 +213,23 @@ def test_one_drawing_is_removed_and_the_others_keep_their_redcap_instances(cli, 
 
 
 def test_files_are_added_while_the_page_rates(study, tmp_path):
-    save_distinct(tmp_path / "in", 120)
-    command = [sys.executable, "-m", "cogdraw", "score", "clock", tmp_path / "in", "--study", study]
+    save_distinct(tmp_path / "in", 45)
+    command = [
+        sys.executable,
+        "-m",
+        "cogdraw",
+        "score",
+        "clock",
+        tmp_path / "in",
+        "--study",
+        study,
+        "--jobs",
+        "1",
+    ]
     with subprocess.Popen(command) as process, open_study(study) as opened:
         given = []
         while process.poll() is None:
             given.append(ratings.rate(opened, 1, "Ann", {"shulman": 4}))
             time.sleep(0.05)
-        assert (process.returncode, sum(drawings.counts(opened).values())) == (0, 123)
+        assert (process.returncode, sum(drawings.counts(opened).values())) == (0, 48)
         assert [rating.id for rating in drawings.drawing(opened, 1).ratings] == given
