@@ -3,8 +3,10 @@ import numpy as np
 import pytest
 
 import cogdraw
-from cogdraw.simulation import damage
+from cogdraw.pentagons.simulation import gallery
+from cogdraw.simulation import damage, paper
 from cogdraw.simulation.camera import Shot, photographed
+from cogdraw.trail.simulation.sheet import random_sheet
 from tests.drawings import clock
 from tests.page.sheets import clock_sheet, pentagons_sheet
 
@@ -46,6 +48,25 @@ def test_a_drawing_wholly_in_colour_on_a_black_form_is_the_persons(pen):
     )
     row = cogdraw.score("clock", page)
     assert (row.status, row.shulman) == ("ok", 5)
+
+
+def test_a_pentagon_in_another_ink_is_scored_and_doubtful():
+    rng = np.random.default_rng(1)
+    one, other = (
+        paper.inked([110 * stroke + 420 + 600j for stroke in gallery.strokes_of(rng, [shape])], 840, 1188, 3)
+        for shape in gallery.pair(rng)
+    )
+    row = cogdraw.score("pentagons", np.minimum(_in_colour(one, RED), other[..., None]))
+    assert "second-ink" in _codes(row)
+
+
+@pytest.mark.parametrize("pen", [RED, BLUE])
+def test_a_coloured_line_on_a_printed_trail_is_the_persons(pen):
+    sheet = random_sheet(np.random.default_rng(0), "right")
+    row = cogdraw.score(
+        "trail", np.minimum(_in_colour(sheet.drawn(600, 3), pen), sheet.printed(600)[..., None])
+    )
+    assert (row.status, row.moca_trail) == ("ok", 1)
 
 
 def test_a_tick_on_the_drawing_costs_no_point_and_no_review():

@@ -70,11 +70,16 @@ def _unsettled(row: Result, other: Result) -> dict[str, Any]:
     return dict.fromkeys(names)
 
 
+def _is_print(row: Result) -> bool:
+    """With the person's ink taken out, the printed model may be all that is left to score."""
+    return any(doubt.code == "printed" and doubt.size >= 0.5 for doubt in row.every_doubt)
+
+
 def _against(row: _Row, others: Sequence[tuple[Rival, Sequence[_Row]]]) -> _Row:
     doubts: dict[tuple[str, tuple[str, ...]], Doubt] = {}
     empty: dict[str, Any] = {}
     for rival, rows in others:
-        scored = [other for other in rows if other.measured]
+        scored = [other for other in rows if other.measured and not _is_print(other)]
         if not scored:
             continue
         other = min(scored, key=lambda other: other.condition != row.condition)

@@ -14,7 +14,7 @@ from cogdraw.page.cleaning.cleaned import Cleaned, Rival
 from cogdraw.page.cleaning.dither import is_dithered, undithered
 from cogdraw.page.cleaning.folds import without_folds
 from cogdraw.page.cleaning.glare import glare_patches
-from cogdraw.page.cleaning.inks import second_ink
+from cogdraw.page.cleaning.inks import SecondInk, second_inks
 from cogdraw.page.cleaning.show_through import show_through
 from cogdraw.page.ink.ruling import without_ruling
 from cogdraw.page.ink.separate import MARK_LEVEL, Ink, dark_on_light, darkness_of, strengthened
@@ -24,6 +24,7 @@ _TILTED = Doubt(
     "tilted", "the photo may be tilted. Take another from straight above, with the whole sheet in view"
 )
 _SECOND_INK = Doubt("second-ink", "marks in another ink were left out, and may be part of the drawing")
+_TWO_INKS = Doubt("second-ink", "the drawing is in two inks, and one may be the examiner's")
 _HIGHLIGHTER = Doubt("highlighter", "marks of a highlighter were left out", size=0.03)
 _FAINT = Doubt("faint", "faint marks may be part of the drawing, or may show through from another page")
 _COVERED = Doubt("covered", "a printed line or a streak may cover part of the drawing")
@@ -33,6 +34,10 @@ _IF_LOWER = 0.1
 
 def _put_back(page: Page, ink: Ink, doubt: Doubt, marks: Points, stands_alone: bool) -> Rival:
     return Rival(doubt, _IF_LOWER * doubt.size, partial(Cleaned, page, ink), marks, stands_alone)
+
+
+def _without(page: Page, ink: Ink, other: SecondInk) -> Cleaned:
+    return Cleaned(page, replace(ink, strength=other.lifted(ink.strength)))
 
 
 def _with_strokes(page: Page, ink: Ink, strokes: Points) -> Cleaned:
@@ -46,9 +51,13 @@ def _flat(page: Page, outline: Points | None = None) -> Cleaned:
     strength, under_boxes, printed_lines = without_boxes(strength)
     strength, under_folds = without_folds(without_ruling(strength, MARK_LEVEL))
     ink, rivals = Ink(strength, page.grey, gain, printed_lines, outline), []
-    if page.colour is not None and (other := second_ink(page.colour, ink.strength, gain)):
-        rivals.append(_put_back(page, ink, _SECOND_INK if other.pen else _HIGHLIGHTER, other.marks, True))
-        ink = replace(ink, strength=other.rest)
+    for other in () if page.colour is None else second_inks(page.colour, ink.strength, gain):
+        if other.use == "shared":
+            rivals.append(Rival(_TWO_INKS, _TWO_INKS.size, partial(_without, page, ink, other), other.marks))
+        else:
+            doubt = _SECOND_INK if other.use == "marks" else _HIGHLIGHTER
+            rivals.append(_put_back(page, ink, doubt, other.marks, True))
+            ink = replace(ink, strength=other.lifted(ink.strength))
     if behind := show_through(ink.strength, gain):
         if not behind.certain:
             rivals.append(_put_back(page, ink, _FAINT, behind.marks, behind.dark))

@@ -11,14 +11,14 @@ from cogdraw.page.ink.separate import Ink
 
 @dataclass(frozen=True)
 class Rival:
-    """The page with some marks put back or, if there are no `marks`, seen from another angle."""
+    """The page with some marks put back or taken out or, if there are no `marks`, seen from another angle."""
 
     #: Its size is the probability that the rival is right, if it scores higher.
     doubt: Doubt
     #: That probability if it scores lower. A stray mark or a tilt often spoils a drawing and seldom mends one.
     if_lower: float
     cleaned: Callable[[], "Cleaned"]
-    #: Some points of each mark that it puts back.
+    #: Some points of each of those marks.
     marks: Points | None = None
     #: Whether a drawing that only this rival holds is the person's beyond doubt.
     stands_alone: bool = False

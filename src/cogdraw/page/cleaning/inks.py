@@ -1,7 +1,8 @@
 """The examiner's ink: highlighter, and any coloured pen that has made marks but no drawing."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from typing import Literal
 
 import cv2
 import numpy as np
@@ -22,13 +23,19 @@ _INTRICATE = 3.0
 _OWN_SHARE = 0.4
 
 
+#: The least length of another ink within a drawing, as a share of its own, for the two to have made it together.
+_SHARED = 0.12
+
+#: `marks` are a pen's ticks and notes. `shared` is a pen that has made a drawing together with another ink.
+Use = Literal["highlighter", "marks", "shared"]
+
+
 @dataclass(frozen=True)
 class SecondInk:
-    #: The ink without it.
-    rest: Pixels
+    use: Use
     marks: Points
-    #: Whether any of it is from a pen, and so could be part of a drawing.
-    pen: bool
+    #: Gives the ink without it.
+    lifted: Callable[[Pixels], Pixels]
 
 
 def _square(side_px: float) -> Pixels:
@@ -40,8 +47,9 @@ def _length(mask: Pixels) -> float:
     return sum(cv2.arcLength(edge, True) for edge in edges) / 2
 
 
-def _holds_a_drawing(own: Pixels, others: Pixels) -> bool:
-    side = max(own.shape)
+def _use_of(own: Pixels, others: Pixels) -> Use | None:
+    """None if this ink has made a drawing by itself."""
+    side, drawn = max(own.shape), False
     for edge in cv2.findContours(
         cv2.dilate(own, _square(_GAPS * side)), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE
     )[0]:
@@ -53,8 +61,11 @@ def _holds_a_drawing(own: Pixels, others: Pixels) -> bool:
         ]
         intricate = size > _SMALLEST_DRAWING * side and length > _INTRICATE * size
         if intricate and length > _OWN_SHARE * _length(around):
-            return True
-    return False
+            hull = cv2.fillConvexPoly(np.zeros_like(own), cv2.convexHull(cv2.findNonZero(cluster)), 255)
+            if _length(others & cv2.dilate(hull, _square(0.3 * size))) > _SHARED * length:
+                return "shared"
+            drawn = True
+    return None if drawn else "marks"
 
 
 class _Colours:
@@ -103,7 +114,7 @@ class _Colours:
             for part in self._of_hue(broad.view(bool))
         ]
 
-    def pens(self, highlighted: list[Pixels]) -> Iterator[Pixels]:
+    def pens(self, highlighted: list[Pixels]) -> Iterator[tuple[Use, Pixels]]:
         marked = self._ink > 2 * MARK_LEVEL
         for part in highlighted:
             marked &= cv2.dilate(part, _square(3)) == 0
@@ -112,14 +123,14 @@ class _Colours:
             others = (marked & ~beside).astype(np.uint8)
             # A lens or a file's compression leaves coloured fringes, which cling to black strokes.
             fringe = cv2.countNonZero(own) < max(12, 0.55 * np.count_nonzero(marked & beside))
-            if fringe or not others.any() or _holds_a_drawing(own, others):
+            if fringe or not others.any() or (use := _use_of(own, others)) is None:
                 continue
             # A dull ink is coloured in some places and not in others.
             colours = [
                 np.array([cv2.mean(taken, mask)[0] for taken in self._taken]) for mask in (own, others)
             ]
             if np.ptp(colours[0] / colours[0].max() - colours[1] / max(colours[1].max(), 1)) > 0.3:
-                yield own
+                yield use, own
 
     def lift(self, ink: Pixels, own: Pixels) -> None:
         """Take one ink out, in place. What lies under it shows in the channel that it darkens least."""
@@ -140,15 +151,24 @@ class _Colours:
         ink[box] = np.where(zone[box], left, ink[box])
 
 
-def second_ink(colour: Pixels, ink: Pixels, gain: float) -> SecondInk | None:
+def second_inks(colour: Pixels, ink: Pixels, gain: float) -> Iterator[SecondInk]:
     """`gain` is how many times the ink has been strengthened."""
     colours = _Colours(colour, ink, gain)
     highlighted = colours.highlighters()
     pens = list(colours.pens(highlighted))
-    if not highlighted and not pens:
-        return None
-    rest = ink.copy()
-    for own in (*highlighted, *pens):
-        colours.lift(rest, own)
-    rows, columns = np.nonzero(np.max(pens or highlighted, axis=0))
-    return SecondInk(rest, colours.step * (columns + 1j * rows)[:: 1 + len(rows) // 400], bool(pens))
+
+    def found(use: Use, masks: list[Pixels], also: list[Pixels]) -> SecondInk:
+        def lifted(whole: Pixels) -> Pixels:
+            rest = whole.copy()
+            for own in (*also, *masks):
+                colours.lift(rest, own)
+            return rest
+
+        rows, columns = np.nonzero(np.max(masks, axis=0))
+        return SecondInk(use, colours.step * (columns + 1j * rows)[:: 1 + len(rows) // 400], lifted)
+
+    if marks := [own for use, own in pens if use == "marks"]:
+        yield found("marks", marks, highlighted)
+    elif highlighted:
+        yield found("highlighter", highlighted, [])
+    yield from (found(use, [own], []) for use, own in pens if use == "shared")
