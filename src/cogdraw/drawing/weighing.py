@@ -5,7 +5,7 @@ Each rival way of cleaning the page is scored in full and compared, so no test n
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import shapely
 
@@ -31,17 +31,25 @@ _SAME_SHARE = 0.03
 _SAME_UNITS = {"pct": 1.5, "deg": 2.0, "at": 0.1}
 
 
+def _scattered(points: Points) -> shapely.MultiPoint:
+    return cast(shapely.MultiPoint, shapely.multipoints(xy(points)))
+
+
+def _hull(points: Points) -> shapely.Geometry:
+    return _scattered(points).convex_hull
+
+
 def _near(row: Result, shape: shapely.Geometry, reach: float) -> bool:
     """A row that shows no drawing may owe that to anything on the page."""
     if not isinstance(row.picture, Picture):
         return True
     drawing = row.picture.drawing
-    hull = shapely.multipoints(xy(drawing)).convex_hull
-    return bool(hull.distance(shape) <= reach * Box.around(drawing).side)
+    hull = _hull(drawing)
+    return bool(shapely.distance(hull, shape) <= reach * Box.around(drawing).side)
 
 
 def _glared(row: _Row, patches: Sequence[Points]) -> _Row:
-    hidden = any(_near(row, shapely.multipoints(xy(patch)).convex_hull, _GLARE_REACH) for patch in patches)
+    hidden = any(_near(row, _hull(patch), _GLARE_REACH) for patch in patches)
     # Glare on a page that plainly holds something else hides nothing of this test.
     if hidden and (row.measured or row.every_doubt):
         return replace(row, every_doubt=(GLARE, *row.every_doubt))
@@ -96,7 +104,7 @@ def _against(row: _Row, others: Sequence[tuple[Rival, Sequence[_Row]]]) -> _Row:
 def _bears_on(rival: Rival, row: Result) -> bool:
     if rival.marks is None:
         return row.measured
-    return _near(row, shapely.multipoints(xy(rival.marks)), _MARKS_REACH)
+    return _near(row, _scattered(rival.marks), _MARKS_REACH)
 
 
 def weighed(rows: Sequence[_Row], page: Cleaned, rows_of: Callable[[Cleaned], Sequence[_Row]]) -> list[_Row]:

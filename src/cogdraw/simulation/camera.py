@@ -48,7 +48,7 @@ def photographed(rng: Generator, page: Pixels, shot: Shot) -> Pixels:
     grain = cv2.resize(rng.random((shape[0] // 12, 6), np.float32), shot.size_px)
     wood = np.array(_DESKS[rng.integers(len(_DESKS))], np.float32)
     desk = ((1 - rng.uniform(0, 0.35) * grain)[..., None] * wood).astype(np.uint8)
-    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * np.float32(page.shape[1::-1])
+    corners = np.array([[0, 0], [1, 0], [1, 1], [0, 1]], np.float32) * np.array(page.shape[1::-1], np.float32)
     warp = cv2.getPerspectiveTransform(corners, _seen_corners(shot, corners).astype(np.float32))
     seen = cv2.warpPerspective(page, warp, shot.size_px, desk, borderMode=cv2.BORDER_TRANSPARENT)
     light = rng.uniform(0.8, 0.95) * (1 - rng.uniform(0.05, 0.35) * render.blotches(rng, shape, 3))

@@ -108,9 +108,9 @@ class _Colours:
         width = _square(max(3, _HIGHLIGHTER * max(light.shape)))
         broad = cv2.morphologyEx(light.view(np.uint8), cv2.MORPH_OPEN, width)
         # The strokes under it cut it into pieces.
+        coloured = cv2.dilate(self._coloured.view(np.uint8) * 255, _square(len(width)))
         return [
-            cv2.dilate(part, _square(3 * len(width)))
-            & cv2.dilate(self._coloured.view(np.uint8) * 255, _square(len(width)))
+            cv2.min(cv2.dilate(part, _square(3 * len(width))), coloured)
             for part in self._of_hue(broad.view(bool))
         ]
 
@@ -144,9 +144,10 @@ class _Colours:
         pure = cv2.resize(own, size, interpolation=cv2.INTER_NEAREST)[box] > 0
         core = pure & (ink[box] >= np.quantile(ink[box][pure], 0.3))
         other = (under > 1.2 * np.quantile(under[core], 0.6) + 35).astype(np.uint8)
-        other = cv2.morphologyEx(other, cv2.MORPH_OPEN, np.ones((2, 1), np.uint8)) | cv2.morphologyEx(
-            other, cv2.MORPH_OPEN, np.ones((1, 2), np.uint8)
+        standing, lying = (
+            cv2.morphologyEx(other, cv2.MORPH_OPEN, np.ones(shape, np.uint8)) for shape in ((2, 1), (1, 2))
         )
+        other = cv2.max(standing, lying)
         left = cv2.min(ink[box], cv2.convertScaleAbs(under, alpha=self._gain)) * cv2.dilate(other, _square(3))
         ink[box] = np.where(zone[box], left, ink[box])
 

@@ -56,7 +56,7 @@ def show_through(ink: Pixels, gain: float) -> ShowThrough | None:
     step, enough = max(1, max(ink.shape) // _SAMPLE_PX), 0.3 * max(small.shape)
     peaks = cv2.dilate(small, np.ones((5, 5), np.uint8))
     ridges = cv2.compare(small, cv2.convertScaleAbs(peaks, alpha=0.75), cv2.CMP_GE)
-    faint = cv2.inRange(peaks, np.array(_FAINTEST * gain), np.array(_DARKEST * gain)) & ridges
+    faint = cv2.min(cv2.inRange(peaks, np.array(_FAINTEST * gain), np.array(_DARKEST * gain)), ridges)
     if (count := cv2.countNonZero(faint)) < enough:
         return None
     marks, darkness, slopes = _probed(ink, _places(faint, step))
@@ -68,7 +68,7 @@ def show_through(ink: Pixels, gain: float) -> ShowThrough | None:
     level, most = np.quantile(darkness, (0.5, 0.85), weights=weights, method="inverted_cdf")
     slope = np.quantile(slopes[pale], 0.5, weights=weights, method="inverted_cdf")
     surely_soft, soft, limit = _SURELY_SOFT, _SOFT, min(2 * level, _DARKEST * gain)
-    darker = cv2.inRange(peaks, np.array(_DARKEST * gain + 1), np.array(255.0)) & ridges
+    darker = cv2.min(cv2.inRange(peaks, np.array(_DARKEST * gain + 1), np.array(255.0)), ridges)
     if cv2.countNonZero(darker) > enough / 2:
         _, front, front_slopes = _probed(ink, _places(darker, step))
         if not len(front) or np.median(front) < 1.7 * level:

@@ -25,7 +25,7 @@ def too_faint(ink: Ink, drawing: Box) -> Iterator[Doubt]:
 
 def at_the_edge(ink: Ink, points: Points, within_px: float) -> bool:
     if ink.outline is not None:
-        inside = shapely.polygons(xy(ink.outline)).buffer(-within_px)
+        inside = shapely.Polygon(xy(ink.outline)).buffer(-within_px)
         return not shapely.contains_xy(inside, xy(points)).all()
     height, width = ink.strength.shape
     margins = np.array([points.real, points.imag, width - points.real, height - points.imag])

@@ -57,9 +57,8 @@ def _at(picture: Pixels, points: Points) -> Floats:
 def _straight_steps(light: Pixels) -> tuple[Points, Points, Pixels]:
     """Lines across a thumbnail: points along each, the way to its lighter side, and where it is a sharp step."""
     paper = float(np.quantile(light[::4, ::4], 0.95))
-    outlines = cv2.Canny(light, 0.1 * paper, 0.17 * paper) & (
-        cv2.dilate(light, np.ones((5, 5), np.uint8)) > 0.5 * paper
-    )
+    outlines = cv2.Canny(light, 0.1 * paper, 0.17 * paper)
+    outlines[cv2.dilate(light, np.ones((5, 5), np.uint8)) <= 0.5 * paper] = 0
     found = cv2.HoughLines(outlines, 1, np.pi / 240, int(0.8 * _SHORTEST * max(light.shape)))
     if found is None or not len(found):
         return np.empty((0, _SAMPLES), complex), np.empty(0, complex), np.empty((0, _SAMPLES), bool)

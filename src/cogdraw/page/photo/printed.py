@@ -93,7 +93,7 @@ def _text(marked: Pixels, edges: Sequence[Pixels]) -> tuple[list[Points], float]
             x, y, across, down = cv2.boundingRect(edge)
             row = cv2.fillPoly(np.zeros((down, across), np.uint8), [edge - (x, y)], 1)
             rows.append(
-                _fitted(_points(cv2.findNonZero(row & letters[y : y + down, x : x + across])))[0]
+                _fitted(_points(cv2.findNonZero(row * letters[y : y + down, x : x + across])))[0]
                 + complex(x, y)
             )
             heights.append(height)
@@ -130,7 +130,7 @@ def printed_guides(grey: Pixels, within: Points | None) -> Guides:
     marked = (darkness > max(18, 0.2 * darkness.max())).astype(np.uint8)
     if within is not None:
         paper = cv2.fillConvexPoly(np.zeros_like(marked), xy(within / step).astype(np.int32), 1)
-        marked &= cv2.erode(paper, np.ones((15, 15), np.uint8))
+        marked[cv2.erode(paper, np.ones((15, 15), np.uint8)) == 0] = 0
     edges = cv2.findContours(marked, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
     rows, height = _text(marked, edges)
     guides = Guides.of(_rules(marked, edges), 0.7) + Guides.of(rows, 0.15 * height)

@@ -44,10 +44,11 @@ def _reshaping(warp: Floats, other: Floats, kept: Points) -> float:
 
 
 def _of_whole_sheet(corners: Points, kept: Points, camera: Camera) -> View:
-    (likeliest, _), *others = (
-        (cv2.getPerspectiveTransform(xy(corners), xy(Box(0, 0, 1000, 1000 * ratio).corners)), probability)
-        for ratio, probability in sheet_shapes(corners, camera)
-    )
+    def onto(ratio: float) -> Floats:
+        sheet = Box(0, 0, 1000, 1000 * ratio)
+        return np.asarray(cv2.getPerspectiveTransform(xy(corners), xy(sheet.corners)), float)
+
+    (likeliest, _), *others = ((onto(ratio), chance) for ratio, chance in sheet_shapes(corners, camera))
     return View(likeliest, kept, tuple(other for other in others if other[1] > _UNLIKELY))
 
 

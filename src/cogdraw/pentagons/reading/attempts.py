@@ -108,7 +108,7 @@ def analyse(
     figures = [figure for figure in figures if figure not in boxes] or figures
     if not figures:
         return None
-    model = next((printed for printed in known if len(printed) == 2), ())
+    model: tuple[Figure, ...] = next((printed for printed in known if len(printed) == 2), ())
     if not model and len(figures) > 2:
         model = _printed_model(figures, limits)
     drawn = [figure for figure in figures if figure not in model]

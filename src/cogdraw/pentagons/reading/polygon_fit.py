@@ -10,7 +10,7 @@ from cogdraw.core.geometry import Floats, Points
 #: Between these, the detector is unsure enough to need it.
 UNSURE = (0.03, 0.97)
 #: Of `evidence`, in a logistic model. `python -m cogdraw.pentagons.simulation.polygon_fit` fits them.
-_WEIGHTS, _INTERCEPT = np.array([0.57, 2.32, -1.56]), -1.53
+_WEIGHTS, _INTERCEPT = np.array([0.57, 2.43, -1.7]), -1.57
 #: A mean squared miss below this, in squared radii, is the pen's own shake.
 _SHAKE = 1e-4
 
@@ -32,7 +32,7 @@ def _misses(outline: Points) -> Floats:
     best = [aside[0]]
     for _ in range(5):
         best.append((best[-1][:, None] + aside).min(0))
-    return np.array(best)[3:, -1] / len(points)
+    return np.asarray(np.array(best)[3:, -1] / len(points))
 
 
 def evidence(probability: float, outline: Points) -> Floats:

@@ -41,12 +41,12 @@ def _unsure_figures(rng: Generator) -> Iterator[tuple[Floats, bool]]:
 
 
 def main() -> None:
-    from sklearn.linear_model import LogisticRegression
+    import statsmodels.api as sm
 
     rng = np.random.default_rng(0)
     evidence, truths = zip(*(seen for _ in range(_DRAWINGS) for seen in _unsure_figures(rng)), strict=True)
-    model = LogisticRegression().fit(evidence, truths)
-    print(f"From {len(truths)} figures: {model.coef_[0].round(2)}, {model.intercept_[0]:.2f}")
+    model = sm.Logit(np.array(truths, float), sm.add_constant(np.array(evidence), prepend=False)).fit(disp=0)
+    print(f"From {len(truths)} figures: {model.params[:-1].round(2)}, {model.params[-1]:.2f}")
 
 
 if __name__ == "__main__":
