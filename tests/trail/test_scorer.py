@@ -197,3 +197,13 @@ def test_a_link_drawn_in_dashes_is_never_failed_with_confidence():
     way = np.linspace(AT["3"], AT["C"], 26)
     result = score(trail("1A2B3", *way.reshape(-1, 2), "C4D5E"))
     assert verdict(result) == PASS or "unread" in {doubt.code for doubt in result.doubts}
+
+
+def test_a_wrong_order_is_doubtful_where_several_labels_are_blotted_out():
+    picture = trail("1A2B3C4DE5")
+    for label in "A2C4":
+        centre = AT[label] * len(picture) / ACROSS
+        cv2.circle(picture, (round(centre.real), round(centre.imag)), 13, 0, cv2.FILLED)
+    result = score(picture)
+    assert (result.moca_trail, result.status) == (0, "review")
+    assert "illegible" in {doubt.code for doubt in result.doubts}

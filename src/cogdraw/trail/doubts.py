@@ -98,6 +98,9 @@ def rivals(
         others = find_faults(measure(parts.rival), limits, Calls())
         said, place = (str(others[0]), others[0].place) if others else ("the line is right", None)
         yield Doubt("misread", "it may be that {what}", said, parts.rival_chance, place), others
+    # A line that follows the order bears the labels out, but one that does not may owe that to them.
+    if measures.wrong_links and not parts.plain:
+        yield Doubt("illegible", "the pen covers so many labels that they may be misread", size=_UNSEEN), ()
     for doubt in _worse(reading, measures):
         if doubt.size >= NEGLIGIBLE:
             yield doubt, (*faults, Fault(doubt.code, doubt.wording, doubt.what))

@@ -48,6 +48,8 @@ class Circles:
     turn_deg: float
     #: The likeliest first.
     labellings: tuple[Labelling, ...]
+    #: Whether so many labels are legible that the rest, and the way up, can be trusted.
+    plain: bool
 
 
 def _views(ink: Pixels, centres: Points, radii: Floats, turn_deg: float) -> Floats:
@@ -96,7 +98,7 @@ def _upright(ink: Pixels, centres: Points, radii: Floats) -> _Look:
         return best
     # A mirror image is most legible upside down, where B, C, D, E and 3 look as they should and 2 looks like 5.
     mirrored = replace(best.turned(2), mirrored=True)
-    return mirrored if mirrored.legible > best.legible + _PLAINLY_MIRRORED else best
+    return mirrored if mirrored.legible > max(best.legible + _PLAINLY_MIRRORED, _PLAINLY_UPRIGHT) else best
 
 
 def _assignments(costs: Floats) -> tuple[Indices, Floats]:
@@ -133,5 +135,10 @@ def read_labels(ink: Pixels, rings: Rings) -> Circles | None:
         if total < totals[0] + _PLAUSIBLE_COST and set(way) == set(found)
     ]
     return Circles(
-        rings.centres[found], tuple(labels.tolist()), radius, look.turn_deg, tuple(labellings[:_MOST_RIVALS])
+        rings.centres[found],
+        tuple(labels.tolist()),
+        radius,
+        look.turn_deg,
+        tuple(labellings[:_MOST_RIVALS]),
+        look.legible >= _PLAINLY_UPRIGHT,
     )

@@ -36,6 +36,8 @@ class Parts:
     radius_px: float
     #: The clockwise turn that brings the labels upright.
     turn_deg: float
+    #: Whether most labels are legible.
+    plain: bool
     #: The likeliest. None if some circles were not found.
     reading: Reading | None = None
     #: The likeliest that joins the circles rightly where `reading` does not, or the reverse, and its chance.

@@ -53,7 +53,7 @@ def read_trail(ink: Ink, box: Box) -> Parts | None:
     circles = _circles(ink, box)
     if circles is None:
         return None
-    parts = Parts(circles.centres, circles.labels, circles.radius, circles.turn_deg)
+    parts = Parts(circles.centres, circles.labels, circles.radius, circles.turn_deg, circles.plain)
     if len(circles.labels) < COUNT:
         return parts
     pieces, centres = (
