@@ -9,8 +9,7 @@ from scipy.stats import mannwhitneyu
 import cogdraw
 from cogdraw.pentagons.result import PentagonsResult
 from cogdraw.pentagons.scorer import METHODS
-from cogdraw.pentagons.simulation import shapes
-from cogdraw.simulation import paper
+from cogdraw.pentagons.simulation import gallery
 from validation import invariance
 from validation.figures import Labels, plain_pentagons, proportion, scored
 
@@ -45,6 +44,14 @@ def _area_error(labels: Labels, result: PentagonsResult, column: str) -> float:
     return abs(measured - truth) * (100 / truth if _AREAS[column][0] else 1)
 
 
+def _regular_intersection_pct(method: str) -> float:
+    """A printed pair is never scored, so it is measured as the model beside a copy."""
+    rng = np.random.default_rng(3)
+    sheet = gallery.beside_model(rng, gallery.strokes_of(rng, gallery.pair(rng)))
+    model = cogdraw.score("pentagons", sheet, method=method).parts.model
+    return 100 * model.shared.area / model.region.area
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -77,9 +84,9 @@ def main() -> None:
     proportion(
         "Cubes, trails and clocks sent to review", [r.status == "review" for part in others for _, r in part]
     )
-    model = paper.cropped([np.append(shape.vertices, shape.vertices[0]) for shape in shapes.model()])
-    intersection = cogdraw.score("pentagons", model, method=arguments.method).intersection_pct
-    print(f"{'Regular pair, intersection_pct':<46}{intersection:7.2f}  target 6.2 within 0.3")
+    print(
+        f"{'Regular pair, intersection_pct':<46}{_regular_intersection_pct(arguments.method):7.2f}  target 6.2 within 0.3"
+    )
 
     for row, result in rows + hexagons if arguments.list else ():
         far = [
