@@ -1,6 +1,7 @@
 """`python -m benchmarks.study` times the page in Chromium, with 50,000 drawings in the study.
 
-A view is timed from the click until its pictures are decoded and the next frame is drawn. It needs an idle machine.
+A view is timed from the click until its pictures are decoded and the next frame is drawn. That needs an idle machine.
+Beside it stands the CPU time of the server and the browser together, which includes what they do after that frame.
 """
 
 import argparse
@@ -13,6 +14,7 @@ from datetime import date, timedelta
 from pathlib import Path
 
 import numpy as np
+import psutil
 from PIL import Image
 from playwright.sync_api import Page, sync_playwright
 
@@ -99,17 +101,26 @@ def fill(path: Path, count: int) -> None:
         states.refresh(study, rated)
 
 
-def _report(name: str, times_ms: list[float]) -> None:
-    print(f"{name:<44}{statistics.median(times_ms):7.0f} ms   slowest {max(times_ms):5.0f}", flush=True)
+def _cpu_s() -> float:
+    browser = [one for one in psutil.Process().children(recursive=True) if "chrom" in one.name()]
+    return time.process_time() + sum(sum(one.cpu_times()[:2]) for one in browser)
+
+
+def _report(name: str, times_ms: list[float], cpu_before_s: float) -> None:
+    cpu_ms = 1000 * (_cpu_s() - cpu_before_s) / len(times_ms)
+    print(
+        f"{name:<44}{statistics.median(times_ms):6.0f} ms, slowest {max(times_ms):5.0f}, CPU {cpu_ms:4.0f}",
+        flush=True,
+    )
 
 
 def _time_views(page: Page) -> None:
     def timed(name: str, key: str, *texts: str) -> None:
-        times = []
+        times, before = [], _cpu_s()
         for text in itertools.islice(itertools.cycle(texts or [""]), _REPEATS):
             page.wait_for_timeout(300)
             times.append(page.evaluate(_TIMED, [key, text]))
-        _report(name, times)
+        _report(name, times, before)
 
     def start(queue: str) -> None:
         page.evaluate(_TIMED, ["view", "#review"])
@@ -143,7 +154,7 @@ def _time_uploads(page: Page, folder: Path) -> None:
 
     def timed(name: str, test: str, files: list[Path]) -> None:
         page.select_option("[name=test]", test)
-        times = []
+        times, before = [], _cpu_s()
         for file in files:
             began = time.perf_counter()
             page.set_input_files("[name=files]", file)
@@ -151,7 +162,7 @@ def _time_uploads(page: Page, folder: Path) -> None:
                 "name => document.querySelector('.outcome')?.textContent.includes(name)", arg=file.name
             )
             times.append(1000 * (time.perf_counter() - began))
-        _report(name, times)
+        _report(name, times, before)
 
     def variants(picture: Image.Image) -> list[Path]:
         files = [folder / f"new-{next(numbers)}.jpg" for _ in range(5)]

@@ -68,6 +68,7 @@ def test_the_report_has_every_visit_in_order_with_reasons_raters_and_a_note(staf
     )
     expect(page.locator(".lacking").first).to_contain_text("Pentagons, Cube, Trail, Handwriting")
 
+    expect(page.locator(".visit")).to_have_count(4)
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.click("button:text-is('Copy')")
     staff.sees("text=Copied")

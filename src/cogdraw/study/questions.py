@@ -67,7 +67,7 @@ def counts(study: Study) -> dict[drawings.Question, int]:
         "owner": value(study, f"SELECT count(*) {_CONTESTED}"),
         "choice": value(
             study,
-            "SELECT count(*) FROM (SELECT DISTINCT test, condition, p.visit, iif(v.name IS NULL, p.bundle, '') "
+            "SELECT count(*) FROM (SELECT DISTINCT +test, +condition, p.visit, iif(v.name IS NULL, p.bundle, '') "
             "FROM drawing d CROSS JOIN page p ON p.id = d.page LEFT JOIN visit v ON v.id = p.visit WHERE rivalled)",
         ),
     }

@@ -66,7 +66,9 @@ export const remember = (name, value) => sessionStorage.setItem(`${study.identit
 
 export const sentence = (text) => text.replace(/^(?!cogdraw)[a-z](?=[a-z]*[ ,])/, (first) => first.toUpperCase()).replace(/([^.?])$/, "$1.");
 export const counted = (count, one, many = `${one}s`) => `${count.toLocaleString()} ${count === 1 ? one : many}`;
-export const moment = (time) => new Date(time).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+const [MOMENT, DAY] = [{ dateStyle: "medium", timeStyle: "short" }, { dateStyle: "long" }].map((style) => new Intl.DateTimeFormat([], style));
+export const moment = (time) => MOMENT.format(new Date(time));
+export const day = (date) => DAY.format(date);
 /** Text that a user gave, whose direction must not disturb the words around it. */
 export const given = (text) => h("bdi", {}, text);
 

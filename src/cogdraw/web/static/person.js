@@ -1,14 +1,15 @@
 // One participant: their scores over time, and each visit's drawings. Printed, this is the report.
 import { boxDrawing } from "./boxing.js";
 import { card, fileOf, points } from "./card.js";
-import { api, ask, button, counted, download, empty, field, given, go, h, isBlind, link, recall, remember, study, textInput, titled } from "./parts.js";
+import { api, ask, button, counted, day, download, empty, field, given, go, h, isBlind, link, recall, remember, study, textInput, titled } from "./parts.js";
 import { processSummary, replay } from "./replay.js";
 import { trend } from "./trend.js";
 
-/** Each takes a reading of its recording, so they are fetched one by one, once the view is there. */
-let summaries;
+const AFTER_A_FRAME_MS = 50;
+/** What is left to do once the view is there, one thing after another. */
+let pending;
 
-const day = (date) => date.toLocaleDateString([], { dateStyle: "long" });
+const decoded = (part) => Promise.all([...(part?.querySelectorAll("img") ?? [])].map((image) => image.decode().catch(() => {})));
 
 function addTo(participant, visit) {
   remember("add", { ...recall("add", {}), participant, visit: visit ?? "", pattern: "" });
@@ -25,8 +26,9 @@ async function withdraw(name) {
 /** With a `section`, only that visit's drawings are printed. */
 async function printReport(section) {
   const report = document.querySelector(".report");
-  await summaries;
-  await Promise.all([...report.querySelectorAll("img")].map((image) => image.decode().catch(() => {})));
+  // Adding the earlier visits may itself leave more to do.
+  await pending.then(() => pending);
+  await decoded(report);
   for (const one of report.querySelectorAll(".visit")) one.classList.toggle("unprinted", Boolean(section) && one !== section);
   addEventListener("afterprint", () => report.querySelectorAll(".visit").forEach((one) => one.classList.remove("unprinted")), { once: true });
   print();
@@ -50,7 +52,7 @@ function lacking(visit, items, drawings) {
 function recording(drawing, signal) {
   const summary = h("div", { className: "printed" });
   if (drawing.machine && study.tests[drawing.test].totals.length) {
-    summaries = summaries.then(async () => signal.aborted || summary.append((await processSummary(drawing)) ?? ""));
+    pending = pending.then(async () => signal.aborted || summary.append((await processSummary(drawing)) ?? ""));
   }
   return h("div", { className: "recording" }, h("h3", {}, `${drawing.title}: how it was drawn`), replay(drawing, isBlind()), summary);
 }
@@ -79,17 +81,23 @@ export async function personView(name, signal) {
   const { participant, visits, left_out, sure } = history;
   const title = ["Participant ", given(participant)];
   if (!visits.length) return [titled(title), empty("There is no drawing of this participant", button("Add drawings", () => addTo(participant), "main"))];
-  summaries = new Promise((shown) => addEventListener("viewshown", shown, { once: true }));
+  pending = new Promise((shown) => addEventListener("viewshown", shown, { once: true }));
   // Where the table is wider than the screen, the latest visits are the ones to see.
   const overTime = h("div", { className: "scroll" }, !isBlind() && trend(history));
-  summaries.then(() => (overTime.scrollLeft = overTime.scrollWidth));
+  pending.then(() => (overTime.scrollLeft = overTime.scrollWidth));
   const [named, unnamed] = [visits.filter((visit) => visit.name !== null), visits.filter((visit) => visit.name === null)];
+  const [latest, ...others] = [...named.reverse(), ...unnamed];
+  const earlier = h("div");
+  // They lie below the edge of the screen, and their pictures would hold up those of the latest visit.
+  pending = pending.then(() => decoded(document.querySelector(".report")))
+    .then(() => new Promise((drawn) => setTimeout(drawn, AFTER_A_FRAME_MS)))
+    .then(() => signal.aborted || earlier.append(...others.map((visit) => visitSection(visit, history, signal))));
   return h("div", { className: "report" },
     titled(title, button("Add a visit", () => addTo(participant)), !isBlind() && button("Print the report", () => printReport(), "main")),
     !sure && h("p", { className: "doubts" }, "The order of these visits is not certain. Give every visit a date, and say under ", link("Settings", "#settings"), " whether the day or the month comes first."),
     left_out > 0 && h("p", { className: "doubts" }, `This leaves out the first ${counted(left_out, "visit")}. An export has them all.`),
     !isBlind() && visits.length > 1 && h("section", { className: "over-time" }, h("h2", {}, "Scores over time"), overTime),
-    [...named.reverse(), ...unnamed].map((visit) => visitSection(visit, history, signal)),
+    visitSection(latest, history, signal), earlier,
     h("p", { className: "said" }, h("b", {}, "This is a scoring aid, not a diagnosis. "), `cogdraw ${study.version}, ${day(new Date())}.`),
     h("p", { className: "controls" }, button("Download their pictures and recordings", () => download("GET", "originals.zip", { participant }), "quiet"),
       button("Withdraw this participant", () => withdraw(participant), "quiet danger")));
