@@ -128,6 +128,8 @@ def settings(
     if given and test is None:
         raise UsageError("name the test whose settings to change, after the study")
     changes = bool(given or tests or dates)
+    if changes and not study.exists():
+        say(f"There is no study at {study}, so a new one is made.")
     with open_study(study, create=changes, reading=not (changes or rescore)) as opened:
         if not changes and not rescore:
             return _show(opened)

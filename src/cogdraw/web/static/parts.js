@@ -113,6 +113,8 @@ export function ask(title, content, answers, className = "") {
     const buttons = answers.map(([text], value) => h("button", { value, className: value ? "" : "main" }, text));
     const form = h("form", { onsubmit }, h("h2", {}, title), content, why, h("p", { className: "controls" }, buttons, button("Cancel", () => dialog.close())));
     const dialog = document.body.appendChild(h("dialog", { className, onclose: () => (dialog.remove(), resolve(null)) }, form));
+    // Unless there is something to fill in, an Enter that was meant for the page must not give an answer.
+    form.lastChild.lastChild.autofocus = !form.querySelector("input, select");
     dialog.showModal();
   });
 }
