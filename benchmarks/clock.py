@@ -4,15 +4,22 @@ import argparse
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
+from statistics import mean, median
 
 import numpy as np
 import timm
 import torch
 from PIL import Image
 
+import cogdraw
 from benchmarks.timing import file_to_row, pictures_in, seconds, use_one_core
 from validation.conditions import photographed
+
+
+def _row(file: Path) -> object:
+    return cogdraw.score("clock", file).row()
 
 
 def main() -> None:
@@ -26,13 +33,17 @@ def main() -> None:
         peer = seconds(lambda: network(view))
     print(f"{'ResNet-152 at 256 x 256, one forward pass':<46}{1000 * peer:7.1f} ms")
     for name in ("clocks", "clocks-on-paper"):
-        ours = file_to_row("clock", pictures_in(data / name))
-        print(f"{'File to row, ' + name:<46}{1000 * ours:7.1f} ms  {peer / ours:.1f}x  target 25x")
+        each = [seconds(partial(_row, file), repeats=3) for file in pictures_in(data / name)]
+        for which, ours, target in (
+            ("the median", median(each), "  target 30x"),
+            ("the mean", mean(each), ""),
+        ):
+            print(f"{f'File to row, {name}, {which}':<46}{1000 * ours:7.1f} ms  {peer / ours:.1f}x{target}")
 
     clocks = pictures_in(data / "clocks")
     command = [sys.executable, "-m", "cogdraw", "score", "clock", str(clocks[0])]
     cold = seconds(lambda: subprocess.run(command, check=True, capture_output=True))
-    print(f"{'First score from a cold start':<46}{cold:7.2f} s   target 0.7 s")
+    print(f"{'First score from a cold start':<46}{cold:7.2f} s   target 0.5 s")
 
     others = [Image.open(path).convert("L") for path in pictures_in(data / "other-drawings")]
     with tempfile.TemporaryDirectory() as folder:

@@ -49,6 +49,21 @@ def row(time="11:10", limits=None, setting=ON_PAPER, **changes):
     return scored_row(measures, find_faults(measures, asked, limits, Calls()), asked, limits)
 
 
+def test_ticks_or_the_four_quarters_are_an_ordered_ring_with_numerals_missing():
+    quarters = numerals([hour if hour % 3 == 0 else 0 for hour in range(1, 13)])
+    assert row(numerals=quarters).shulman == row(numerals=(), ticked_hours=12).shulman == 2
+    assert row(numerals=numerals(range(1, 5))).shulman == row(numerals=()).shulman == 1
+
+
+def test_scrawls_in_a_ring_earn_no_point_for_numerals():
+    scrawls = tuple(replace(numeral, legibility=0.1) for numeral in numerals())
+    assert (row(numerals=scrawls).moca_numbers, row(numerals=scrawls, hands=()).shulman) == (0, 0)
+
+
+def test_legible_numerals_in_no_order_still_resemble_a_clock():
+    assert row(numerals=numerals([14, 16, 18, 20, 22, 24]), hands=()).shulman == 1
+
+
 # Shulman; MoCA contour, numbers, hands; Mini-Cog; Rouleau face, numerals, hands.
 CASES = {
     "": ({}, "5 111 2 244"),
@@ -70,8 +85,8 @@ CASES = {
     ),
     "no ordered ring": ({"numerals": numerals([0, 2, 0, 0, 5, 0, 0, 0, 0, 0, 11, 12])}, "1 101 0 224"),
     "no ordered ring of numerals": (
-        {"numerals": tuple(replace(n, legibility=0.3) for n in numerals())},
-        "1 111 2 244",
+        {"numerals": tuple(replace(n, legibility=0.2) for n in numerals())},
+        "1 101 0 224",
     ),
     "there are no numerals": ({"numerals": (), "hands": ()}, "0 100 0 200"),
     "the numerals are outside": ({"numerals": numerals(reach=lambda hour: 1.2)}, "4 111 2 224"),

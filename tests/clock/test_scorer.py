@@ -29,8 +29,11 @@ FAULTS = {
     "roman": ({"roman": True}, {"numerals_style": "roman", "moca_numbers": 1}),
     "turned with the rim": ({"turned_with_rim": True}, {"shulman": 4, "moca_numbers": 1, "page_turn_deg": 0}),
     "outside": ({"outside": True}, {"shulman": 4, "moca_numbers": 1}),
-    "spokes": ({"spokes": 4}, {"shulman": 4}),
-    "printed face": ({"face": "printed"}, {"moca_contour": None, "moca_clock": None, "moca_hands": 1}),
+    "spokes": ({"spokes": 8}, {"shulman": 4}),
+    "printed face": (
+        {"face": "printed", "mess": 0.3},
+        {"moca_contour": None, "moca_clock": None, "moca_hands": 1},
+    ),
     "no face": ({"face": "none"}, {"moca_contour": 0, "moca_numbers": 1}),
     "no hands": ({"hands": ()}, {"hands_found": 0, "shulman": 3, "time_shown": None}),
     "ten to eleven": ({"hands": (PlannedHand(330, 0.5), PlannedHand(300, 0.8))}, {"time_shown": "11:50"}),

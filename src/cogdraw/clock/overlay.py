@@ -62,11 +62,11 @@ def _on_dial(reading: Reading, measures: Measures, faults: ClockFaults, eighths:
             continue
         taken = any(abs(place - numeral.centre) < numeral.height + 0.08 for numeral in parts.numerals)
         yield Label(place * (0.68 if taken else 1), f"no {value}", "wrong")
-    # Inside the ring of numerals, where there is room, and towards the place of the error.
+    # One under another inside the ring of numerals, where there is room.
     for index, error in enumerate(error_types(faults)):
-        yield Label(0.25 * (error.place or 0) + 0.3j + 0.13j * index, error.code, "wrong")
+        yield Label(0.3j + 0.16j * index, error.code, "wrong")
     if parts.written_time is not None:
-        yield Label(parts.written_time + 0.2j, "time written out", "doubt" if parts.hands else "wrong")
+        yield Label(parts.written_time - 0.25j, "time written out", "doubt" if parts.hands else "wrong")
 
 
 def marks(reading: Reading, measures: Measures, faults: ClockFaults, eighths: bool) -> tuple[Mark, ...]:

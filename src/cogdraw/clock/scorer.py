@@ -1,9 +1,7 @@
 """The clock test from page to result: ink, parts, measures, rubrics."""
 
-import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any, Self
 
 from cogdraw.clock import asked_time, overlay
@@ -13,7 +11,7 @@ from cogdraw.clock.faults import find_faults
 from cogdraw.clock.faults.face import PRINTED
 from cogdraw.clock.faults.hands import hour_and_minute
 from cogdraw.clock.process.measures import with_process
-from cogdraw.clock.reading import vocabulary
+from cogdraw.clock.reading import networks
 from cogdraw.clock.reading.measures import ON_PAPER, Setting, measure
 from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.reading.search import Sighting, find_clocks, look_closer
@@ -32,23 +30,21 @@ from cogdraw.core.rivals import Calls
 from cogdraw.core.scorer import Say
 from cogdraw.drawing.places import placed
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
-from cogdraw.page.detector.runtime import Detector, shipped
 from cogdraw.page.regions.region import Region
 from cogdraw.page.survey import Survey
 
-#: One look is enough when no rival reading takes the odds of every score below this.
-_PLAINLY_READ = 0.92
 #: In legible numerals.
 _PLAINLY_A_CLOCK = 8
 #: A printed clock that the page reader is this sure of is not traced.
 _PLAINLY_PRINTED = 0.985
+#: Below this the numerals may as well be scrawls, so the scores are suggested and doubtful.
+_SURELY_UNKNOWN = 0.8
+_UNKNOWN_SCRIPT = not_scored(
+    "script", "the numerals are not recognised: only Arabic and Roman ones can be read"
+)
 _EMPTY_FACE = not_scored(
     "empty-face", "nothing is drawn in the pre-printed face, so the test may not have been given"
 )
-
-
-def _detector() -> Detector:
-    return shipped(vocabulary.CLOCK, Path(__file__).with_name("detector.onnx"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -71,7 +67,7 @@ class ClockScorer(DrawingScorer[Task, ClockResult, Tolerances]):
 
     @property
     def weights(self) -> str:
-        return f"clock-{_detector().fingerprint}"
+        return f"clock-{networks.fingerprint()}"
 
     @property
     def settings(self) -> dict[str, object]:
@@ -99,7 +95,7 @@ class ClockScorer(DrawingScorer[Task, ClockResult, Tolerances]):
 
     def _wavers(self, region: Region, page: Survey) -> bool:
         """Whether the rim, traced at full size, is a hand's."""
-        sightings = find_clocks(_detector(), page.ink.strength, [region.box])
+        sightings = find_clocks(networks.detector(), page.ink.strength, [region.box])
         faces = (measure(sighting.reading.parts).face for sighting in sightings)
         return any(face and face.waver_pct > 2 * self.tolerances.printed_face_waver_pct for face in faces)
 
@@ -121,7 +117,9 @@ class ClockScorer(DrawingScorer[Task, ClockResult, Tolerances]):
         return judged(sighting.reading, setting, self.time, self.tolerances, page.ink)
 
     def score(self, claim: Task, page: Survey) -> ClockResult:
-        sightings = find_clocks(_detector(), page.ink.strength, (attempt.box for attempt in claim.attempts))
+        sightings = find_clocks(
+            networks.detector(), page.ink.strength, (attempt.box for attempt in claim.attempts)
+        )
         if sightings:
             row = self._read(sightings, page)
         elif claim.attempts[0].printed > 0.5:
@@ -131,24 +129,22 @@ class ClockScorer(DrawingScorer[Task, ClockResult, Tolerances]):
         return replace(row, condition=claim.condition, every_doubt=(*row.every_doubt, *claim.doubts))
 
     def _read(self, sightings: list[Sighting], page: Survey) -> ClockResult:
-        best = sightings[0]
+        best = look_closer(networks.detector(), page.ink.strength, sightings[0])
         found = self._judged(best, page)
-        # A miscounted ring is read again, like a doubt: both are rare, and both matter.
-        unsure = math.prod(1 - doubt.size for doubt in found.of_the_reading) < _PLAINLY_READ
-        if unsure or found.faults.numerals.miscounted:
-            best = look_closer(_detector(), page.ink.strength, best)
-            found = self._judged(best, page)
         reading, measures, faults = found.reading, found.measures, found.faults
         if faults.face.printed and not (measures.numerals.found or measures.hands.count):
             return replace(self.empty_row(), every_doubt=(_EMPTY_FACE,))
+        turn_deg, placement = best.detection.frame.turn_deg, reading.placement
+        if reading.unknown_script > _SURELY_UNKNOWN:
+            picture = Picture(page.ink.grey, [reading.points], [Panel()], turn_deg)
+            return replace(self.empty_row(), clocks_found=1, every_doubt=(_UNKNOWN_SCRIPT,), picture=picture)
 
-        doubts = [*found.of_the_reading, *found.others]
+        doubts = list(found.doubts)
         clocks = 1 + sum(other.is_attempt for other in sightings[1:])
         if clocks > 1:
             wording = "there are {what} clocks on the page, and the most complete was scored"
             doubts.insert(0, Doubt("several", wording, str(clocks)))
         assumed = f"{self.time} was assumed as the time asked; give --time if it was another"
-        turn_deg, placement = best.detection.frame.turn_deg, reading.placement
         panel = Panel(marks=overlay.marks(reading, measures, faults, MANOS_WU in self.reporting.scales))
         row = replace(
             scored_row(measures, faults, self.time, self.tolerances),

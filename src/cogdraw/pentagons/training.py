@@ -8,4 +8,4 @@ from cogdraw.pentagons.simulation.examples import pentagons_example
 from cogdraw.simulation.digits import Digits
 
 if __name__ == "__main__":
-    rebuild(PENTAGONS, lambda _: partial(pentagons_example, digits=Digits()), None, steps=15_000)
+    rebuild(PENTAGONS, partial(pentagons_example, digits=Digits()), steps=15_000)

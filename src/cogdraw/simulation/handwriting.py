@@ -23,7 +23,7 @@ class Writer:
 
     @classmethod
     def random(cls, rng: Generator, digits: Digits, mess: float) -> "Writer":
-        return cls(digits, mess, rng.normal(0.03, 0.14), rng.uniform(0.52, 1.12), rng.uniform(0.06, 0.3))
+        return cls(digits, mess, rng.normal(0.03, 0.14), rng.uniform(0.55, 1.22), rng.uniform(0.06, 0.3))
 
     def write(self, rng: Generator, text: str) -> Glyph:
         """The strokes of digits or Roman letters, about one unit high and centred on the origin."""

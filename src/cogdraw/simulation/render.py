@@ -1,5 +1,7 @@
 """Strokes to pixels."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -35,9 +37,20 @@ def printed_text(rng: Generator, side_px: int, top_px: float, bottom_px: float) 
     return cv2.resize(canvas, (side_px, side_px), interpolation=cv2.INTER_AREA)
 
 
-def as_separated_ink(rng: Generator, strokes: list[Points], side_px: int, pen_px: float) -> Pixels:
-    """Strokes as they reach the detector, with the flaws that a page and its separation leave."""
+def as_separated_ink(
+    rng: Generator,
+    strokes: list[Points],
+    side_px: int,
+    pen_px: float,
+    lighter: Sequence[tuple[list[Points], float]] = (),
+) -> Pixels:
+    """Strokes as they reach the detector, with the flaws that a page and its separation leave.
+
+    `lighter` are more strokes, in groups that each have a strength from 0 to 1, the weakest first.
+    """
     fine: Pixels = np.zeros((2 * side_px, 2 * side_px), np.uint8)
+    for group, strength in lighter:
+        draw(fine, [2 * stroke for stroke in group], 2 * pen_px * (0.6 + 0.4 * strength), int(255 * strength))
     doubled = [2 * stroke for stroke in strokes]
     if rng.random() < 0.3:  # Pressure changes from stroke to stroke.
         for stroke in doubled:
@@ -71,3 +84,19 @@ def as_separated_ink(rng: Generator, strokes: list[Points], side_px: int, pen_px
         specks = rng.integers(side_px, size=(2, int(rng.integers(5, 200))))
         ink[specks[0], specks[1]] = rng.uniform(20, 160, specks.shape[1])
     return ink.astype(np.uint8)
+
+
+def shrunk(rng: Generator, ink: Pixels, side_px: int) -> Pixels:
+    """Separated ink as it would be had the picture been reduced, by any of the usual means."""
+    if rng.random() < 0.25:  # Without averaging, so that thin lines break up.
+        small = cv2.resize(ink, (side_px, side_px), interpolation=cv2.INTER_LINEAR)
+    else:
+        small = cv2.resize(ink, (side_px, side_px), interpolation=cv2.INTER_AREA)
+    if rng.random() < 0.4:  # Softened or sharpened.
+        amount = rng.uniform(-0.6, 0.6)
+        small = cv2.addWeighted(small, 1 + amount, cv2.GaussianBlur(small, (3, 3), 0.8), -amount, 0)
+    small = cv2.convertScaleAbs(small, alpha=np.clip(200 / max(int(small.max()), 1), 1, 2.5))
+    if rng.random() < 0.3:
+        saved = cv2.imencode(".jpg", small, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95))])[1]
+        return np.asarray(cv2.imdecode(saved, cv2.IMREAD_GRAYSCALE))
+    return small

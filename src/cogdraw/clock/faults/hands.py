@@ -10,7 +10,7 @@ from cogdraw.core.fault import Fault, Faults, when
 from cogdraw.core.rivals import Calls
 
 #: In numerals, and as a ratio of lengths.
-_AIM_NOISE, _LENGTH_NOISE = 0.07, 0.035
+_AIM_NOISE, _LENGTH_NOISE = 0.07, 0.045
 
 
 @dataclass(frozen=True)

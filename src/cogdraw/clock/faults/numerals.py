@@ -13,6 +13,7 @@ from cogdraw.core.rivals import Calls
 _NONE = Fault("no-numerals", "there are no numerals")
 #: In its own heights beyond the rim: the rim then runs well into a numeral, and does not merely touch it.
 _CUT_BY_THE_RIM = -0.3
+_TICKED_ALL_ROUND, _QUARTER_DEG = 9, 125
 #: Each of these has an eighth of the face to itself, which starts this many degrees past the 12.
 _EIGHTHS = {1: 0, 2: 45, 4: 90, 5: 135, 7: 180, 8: 225, 10: 270, 11: 315}
 
@@ -50,7 +51,9 @@ class NumeralFaults:
     @property
     def ring_broken(self) -> Faults:
         """Anything but 1 to 12, once each, clockwise and about in place."""
-        return self.miscounted + self.out_of_order + self.anticlockwise + self.misplaced
+        return (
+            self.miscounted + self.out_of_order + self.anticlockwise + self.misplaced or self.no_ordered_ring
+        )
 
 
 def _listed(code: str, values: Sequence[int], one: str, several: str, parts: Parts) -> Faults:
@@ -89,9 +92,19 @@ def _out_of_their_eighths(measures: Measures, calls: Calls) -> Faults:
     return faults
 
 
+def _marked_out(measures: Measures) -> bool:
+    """Ticks all round the dial, or 12, 3, 6 and 9 in their places, are an ordered ring that lacks numerals."""
+    numerals = measures.numerals
+    quarters = {3, 6, 9, 12}.isdisjoint(numerals.missing) and numerals.empty_arc_deg < _QUARTER_DEG
+    tidy = numerals.found == numerals.in_sequence and numerals.legible >= 0.7 * numerals.found
+    return tidy and (quarters or measures.parts.ticked_hours >= _TICKED_ALL_ROUND)
+
+
 def _no_ordered_ring(measures: Measures, limits: Tolerances, calls: Calls) -> Faults:
     numerals = measures.numerals
-    illegible = calls.under("ring", numerals.legible, limits.ordered_ring_numerals - 0.5, noise=1.2)
+    illegible = not _marked_out(measures) and calls.under(
+        "ring", numerals.legible, limits.ordered_ring_numerals - 0.5, noise=1.2
+    )
     scattered = len(numerals.unfilled) >= 3 and calls.over(
         "scattered", numerals.unevenness_deg, limits.scattered_spacing_deg, noise=4
     )
@@ -178,7 +191,7 @@ def numeral_faults(measures: Measures, limits: Tolerances, calls: Calls) -> Nume
         out_of_their_eighths=_out_of_their_eighths(measures, calls),
         no_ordered_ring=_no_ordered_ring(measures, limits, calls),
         hardly_any=when(
-            numerals.in_sequence < 3,
+            calls.under("few", sum(n.legible for n in parts.numerals), limits.fewest_numerals, noise=0.5),
             Fault("few-numerals", "hardly any numerals can be read") if numerals.found else _NONE,
         ),
     )

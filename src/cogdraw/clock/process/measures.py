@@ -9,8 +9,7 @@ import numpy as np
 
 from cogdraw.clock.process.assign import CORRECTIONS, FACE, HANDS, LANES, NUMERALS, assigned
 from cogdraw.clock.process.result import ProcessResult
-from cogdraw.clock.reading.parts import Hand, Parts
-from cogdraw.clock.reading.reader import Placement
+from cogdraw.clock.reading.parts import Hand, Parts, Placement
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.geometry import Points, bearing
 from cogdraw.core.result import rounded

@@ -1,5 +1,6 @@
 """Trace the face on the ink that the detector gave to the rim."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import cv2
@@ -12,6 +13,10 @@ from cogdraw.page.detector.detection import Detection
 _SECTORS = 120
 #: A shorter arc is not an attempt at a face.
 _MIN_COVER = 0.35
+#: In radii.
+_BESIDE = 1.4
+#: A gap with ink along this share of it is where the rim runs through numerals.
+_COVERED = 0.85
 
 
 @dataclass(frozen=True)
@@ -42,7 +47,8 @@ def _rectangle(points: Points) -> tuple[float, Floats]:
 
 
 def _without_strays(ink: Floats, heat: Floats) -> Floats:
-    """Less each separate piece that runs beside a longer one, such as the line of a form."""
+    """Less each separate piece that runs beside a longer one, such as the line of a form, or lies well
+    outside it, such as a false start."""
     count, labels = cv2.connectedComponents((heat > 0.3).astype(np.uint8))
     if count <= 2:
         return ink
@@ -53,10 +59,28 @@ def _without_strays(ink: Floats, heat: Floats) -> Floats:
     spans[
         pieces[rows, columns], (bearing(cells - cells.mean()) * _SECTORS / 720).astype(int) % (_SECTORS // 2)
     ] = True
-    kept = np.zeros(count, bool)
+    kept, owners = np.zeros(count, bool), pieces[rows, columns]
+    # If one piece is most of the rim, it shows where the face ends.
+    sizes = np.bincount(owners)
+    (x, y), radius = cv2.minEnclosingCircle(xy(cells[owners == sizes.argmax()]))
+    beyond = np.bincount(owners, np.abs(cells - complex(x, y)) > _BESIDE * radius) > 0.5 * sizes
     for piece in np.argsort(-spans.sum(1), kind="stable"):
-        kept[piece] = (spans[kept].any(0) & spans[piece]).sum() < 0.6 * spans[piece].sum()
+        runs_beside = (spans[kept].any(0) & spans[piece]).sum() >= 0.6 * spans[piece].sum()
+        kept[piece] = not (runs_beside or (beyond[piece] and sizes.max() > 0.6 * sizes.sum()))
     return np.asarray(ink * (cv2.resize(kept[pieces].astype(np.float32), ink.shape) > 0))
+
+
+def _hidden_arcs(
+    detection: Detection, centre: complex, radii: Floats, bearings_deg: Floats
+) -> Iterator[Points]:
+    step, side = 360 / _SECTORS, len(detection.view)
+    gaps = np.diff(bearings_deg, append=bearings_deg[0] + 360)
+    for start, gap in zip(bearings_deg[gaps > 4 * step], gaps[gaps > 4 * step], strict=True):
+        along = start + np.arange(step, gap - step / 2, step)
+        arc = centre + np.interp(along, bearings_deg, radii, period=360) * heading(along)
+        columns, rows = xy(detection.frame.to_view(arc)).reshape(-1, 2).astype(int).clip(0, side - 1).T
+        if (cv2.dilate(detection.view, np.ones((5, 5), np.uint8))[rows, columns] > 0.3).mean() >= _COVERED:
+            yield arc
 
 
 def trace_rim(detection: Detection, heat: Floats) -> Rim | None:
@@ -65,8 +89,8 @@ def trace_rim(detection: Detection, heat: Floats) -> Rim | None:
     cells = np.flatnonzero(ink > 0.12)
     if len(cells) < len(ink) / 2:
         return None
-    weights = ink.ravel()[cells]
-    points = detection.frame.to_page(cells % len(ink) + 0.5 + 1j * (cells // len(ink) + 0.5))
+    weights, (rows, columns) = ink.ravel()[cells], np.divmod(cells, len(ink))
+    points = detection.frame.to_page(columns + 0.5 + 1j * (rows + 0.5))
     # The best circle's centre holds for an open arc too, where the mean of the points would not.
     middle = points.mean()
     around = points - middle
@@ -74,7 +98,7 @@ def trace_rim(detection: Detection, heat: Floats) -> Rim | None:
     x, y, _ = np.linalg.lstsq(terms @ terms.T, terms @ np.abs(around) ** 2, rcond=None)[0]
     centre = complex(middle + x + 1j * y)
     distances = np.abs(points - centre)
-    bearings = bearing(points - centre)
+    bearings = bearing((points - centre).astype(np.complex64))
     sectors = (bearings * (_SECTORS / 360)).astype(int) % _SECTORS
     mass = np.bincount(sectors, weights, _SECTORS)
     inked = mass > 0.15 * np.median(mass[mass > 0])
@@ -83,7 +107,10 @@ def trace_rim(detection: Detection, heat: Floats) -> Rim | None:
     radii, angles = (
         np.bincount(sectors, weights * v, _SECTORS)[inked] / mass[inked] for v in (distances, bearings)
     )
-    return Rim(centre, float(np.median(radii)), centre + radii * heading(angles))
+    outline = np.concatenate(
+        (centre + radii * heading(angles), *_hidden_arcs(detection, centre, radii, angles))
+    )
+    return Rim(centre, float(np.median(radii)), outline)
 
 
 def measure_face(outline: Points) -> Face:

@@ -1,7 +1,7 @@
 """The measures that the rubrics judge, taken from the parts. No tolerance is applied here."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -219,6 +219,13 @@ def _hands(parts: Parts) -> HandMeasures:
         off_centre_pct=100 * min(abs(junction - centre) for centre in centres) if hands else None,
         time_written=parts.written_time is not None,
     )
+
+
+def measure_rival(parts: Parts, first: Measures) -> Measures:
+    """Of another reading of the same drawing. Where only the hands differ, only they are measured again."""
+    if parts.numerals is first.parts.numerals and parts.face is first.face:
+        return replace(first, hands=_hands(parts), parts=parts)
+    return measure(parts, first.setting)
 
 
 def measure(parts: Parts, setting: Setting = ON_PAPER) -> Measures:

@@ -6,7 +6,27 @@ of its radius: the face's, or where there is no face, that of the ring of numera
 
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from cogdraw.core.geometry import Points
+
+#: A numeral whose shape alone makes its value this probable counts as wholly legible.
+_LEGIBLE = 0.6
+
+
+@dataclass(frozen=True)
+class Placement:
+    """Where the upright drawing lies on the page."""
+
+    centre: complex
+    #: One radius to the drawing's right, in page pixels.
+    unit: complex
+
+    def to_dial(self, on_page: Points) -> Points:
+        return np.asarray((on_page - self.centre) / self.unit)
+
+    def to_page(self, on_dial: Points) -> Points:
+        return np.asarray(on_dial * self.unit + self.centre)
 
 
 @dataclass(frozen=True)
@@ -32,8 +52,13 @@ class Numeral:
     roman: bool
     #: Whether it belongs to the ordered ring, and is not an extra or out of order.
     in_sequence: bool
-    #: The detector's probability for this value from the shape alone.
+    #: The probability of this value from the shape alone.
     legibility: float
+
+    @property
+    def legible(self) -> float:
+        """1 if it can be read by itself, and less for a scrawl."""
+        return min(1, self.legibility / _LEGIBLE)
 
 
 @dataclass(frozen=True)
@@ -62,8 +87,10 @@ class Parts:
     written_time: complex | None
     #: The share of the ink within the drawing that belongs to none of these parts.
     unexplained_ink_pct: float
+    #: How many twelfths of the dial have a tick.
+    ticked_hours: int = 0
 
     @property
     def legible(self) -> float:
         """About how many numerals can be read, and are in sequence."""
-        return sum(numeral.legibility for numeral in self.numerals if numeral.in_sequence)
+        return sum(numeral.legible for numeral in self.numerals if numeral.in_sequence)

@@ -1,104 +1,166 @@
 """Read the ring of numerals as a whole.
 
-A scrawl between a 3 and a 5 is a 4, yet a clear 9 in that place is an error. So the candidates, in
-order around the dial, are aligned with 1 to 12 like two spellings of a word. Each step costs the
-negative logarithm of its probability: what the detector saw, times how often people make that error.
+A scrawl between a 3 and a 5 is a 4, yet a clear 9 in that place is an error. So the marks are taken in
+order around the dial, and each may be the next numeral of a sequence, an extra one, or no numeral.
+Each choice costs the negative logarithm of its probability: what the ink shows, times how often people
+do that. A beam search keeps the cheapest readings, and so gives each of them a probability.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cogdraw.clock.reading.vocabulary import VALUES
 from cogdraw.core.geometry import Floats, signed
 
-_WRONG = 6.2
-_EXTRA = 3.5
-_OMITTED = 4.2
-_ANTICLOCKWISE = 5.0
+#: Paid once, since someone who makes one fault often makes more.
+_FAULTY = 1.5
+#: For a run of places left empty, by its length.
+_GAP = np.array([0, *(2.7 + 0.5 * np.arange(12))])
+_EXTRA, _COUNTING_ON = 2.9, 1.9
+#: The odds of a mark already allow for how rare extra numerals are, so they count for more here.
+_SHARPNESS = 1.8
 #: Place is a weak hint, so that it breaks ties and never outweighs a legible numeral.
-_PLACE_SPREAD_DEG, _MAX_PLACE_COST = 30.0, 1.5
-#: Numbers outside 1 to 12 are rare, apart from the next few, where someone has kept counting.
-_RARITY = np.array([0.0 if 1 <= value <= 15 else 1.5 for value in VALUES])
-#: A peak's height also falls with doubt about its exact place, so it understates the odds of a numeral.
-_SHARPNESS = 1.9
-_NEVER = 1e6
-_HOURS = np.arange(1, 13)
+_PLACE_SPREAD_DEG, _MAX_PLACE_COST = 30.0, 1.1
+
+_CLOCKWISE = np.array([12, *range(1, 12)])
+_ANTICLOCKWISE = np.array([12, *range(11, 0, -1)])
+#: Each sequence's hours from the top clockwise, what is written for them, and how rare it is.
+_SEQUENCES = (
+    (_CLOCKWISE, _CLOCKWISE, 0.0),
+    (_ANTICLOCKWISE, _ANTICLOCKWISE, 3.0),
+    (_CLOCKWISE, _CLOCKWISE % 12, 3.0),
+    (_CLOCKWISE, _CLOCKWISE + 12, 3.0),
+    (_CLOCKWISE, _CLOCKWISE * 5, 4.0),
+)
+_HOURS = np.array([hours for hours, _, _ in _SEQUENCES])
+_WRITTEN = np.searchsorted(VALUES, [written for _, written, _ in _SEQUENCES])
+_VALUES = np.array(VALUES)
+#: A mark's choices are the twelve places, its likeliest few values as an extra, and nothing.
+_PLACES, _GUESSES = np.arange(12), 3
+_FROM_EACH_HOUR = (_PLACES[:, None] + _PLACES) % 12 + 1
+_NOTHING = 12 + _GUESSES
+_BEAM, _BEAM_DEPTH = 200, 12.0
+_KEPT = 8
+#: A ring of 1 to 12 is plain if the odds of a fault are below this.
+_PLAIN = 0.03
 
 
 @dataclass(frozen=True)
 class Ring:
-    #: For each candidate, the value read, or None if it is no numeral.
+    #: For each mark, the value read, or None if it is no numeral.
     values: tuple[int | None, ...]
-    #: For each candidate, whether it is in its place in the sequence.
-    in_sequence: tuple[bool, ...]
+    #: For each mark, the hour for which it stands in the sequence, or None if it is not in the sequence.
+    hours: tuple[int | None, ...]
     anticlockwise: bool
-    #: Log odds for this reading against the best one with the other verdict on "all twelve, in order".
-    margin: float
-    #: The candidate on which that verdict most nearly turns.
-    weakest: int | None
+    probability: float
+
+    @property
+    def faultless(self) -> bool:
+        in_order = self.values == self.hours and not self.anticlockwise
+        return in_order and sum(value is not None for value in self.values) == 12
 
 
-def _align(fits: Floats, skips: Floats, omitted: Floats) -> Floats:
-    """Edit-distance tables, (candidates + 1, alignments, 13), from the costs of each step."""
-    ramp = omitted[:, None] * np.arange(13)
-    table = np.empty((len(fits) + 1, *ramp.shape))
-    table[0] = ramp
-    for row, (fit, skip) in enumerate(zip(fits, skips, strict=True)):
-        step = table[row] + skip[:, None]
-        np.minimum(step[:, 1:], table[row, :, :-1] + fit, out=step[:, 1:])
-        table[row + 1] = np.minimum.accumulate(step - ramp, axis=1) + ramp
-    return table
+def _search(
+    fits: Floats, extras: Floats, guesses: NDArray[np.intp], clashes: NDArray[np.bool_]
+) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]:
+    """The cheapest readings: their costs, their sequences and their choice for each mark."""
+    costs = np.array([rarity and rarity + _FAULTY for _, _, rarity in _SEQUENCES])
+    sequences, faulty = np.arange(len(costs)), costs > 0
+    # The place of the first numeral in sequence, how many places on the last one is, and the last value.
+    first, onward, last = np.full((3, len(costs)), -1)
+    choices = np.full((len(costs), len(fits)), _NOTHING)
+    for mark, (fit, extra, guess) in enumerate(zip(fits, extras, guesses, strict=True)):
+        reached = np.where(first[:, None] < 0, 0, (_PLACES - first[:, None]) % 12)
+        gaps = reached - onward[:, None] - 1
+        faults = np.zeros((len(costs), _NOTHING + 1))
+        faults[:, :12] = np.where(gaps < 0, np.inf, _GAP[gaps])
+        faults[:, 12:_NOTHING] = np.where(_VALUES[guess] == last[:, None] + 1, _COUNTING_ON, _EXTRA)
+        totals = costs[:, None] + faults + _FAULTY * ((faults > 0) & ~faulty[:, None])
+        totals[:, :12] += fit[sequences]
+        totals[:, 12:_NOTHING] += extra
+        if clashes[mark].any():
+            totals[(choices[:, clashes[mark]] != _NOTHING).any(1), :_NOTHING] = np.inf
+        kept = np.flatnonzero(totals < totals.min() + _BEAM_DEPTH)
+        if len(kept) > _BEAM:
+            kept = kept[np.argpartition(totals.ravel()[kept], _BEAM)[:_BEAM]]
+        rows, chosen = np.divmod(kept, _NOTHING + 1)
+        costs, faulty = totals[rows, chosen], faulty[rows] | (faults[rows, chosen] > 0)
+        sequences, choices, placed = sequences[rows], choices[rows], chosen < 12
+        choices[:, mark] = chosen
+        first = np.where(placed & (first[rows] < 0), chosen, first[rows])
+        onward = np.where(placed, reached[rows, chosen % 12], onward[rows])
+        written = np.where(placed, _WRITTEN[sequences, chosen % 12], guess[chosen % 12 % _GUESSES])
+        last = np.where(chosen == _NOTHING, last[rows], _VALUES[written])
+    return costs + _GAP[11 - onward] + _FAULTY * ((onward < 11) & ~faulty), sequences, choices
 
 
-def read_ring(bearings_deg: Floats, presence: Floats, value_probabilities: Floats) -> Ring:
-    """Candidates come in clockwise order, with the probability of each being a numeral and of each value."""
-    count = len(presence)
-    if not count:
-        return Ring((), (), False, np.inf, None)
-    log_odds = np.clip(_SHARPNESS * (np.log(presence + 1e-6) - np.log(1.000001 - presence)), -9, 9)
-    there, spurious = np.logaddexp(0, -log_odds), np.logaddexp(0, log_odds)
-    as_value = there[:, None] - np.log(value_probabilities + 1e-6)
-    freely = (as_value + _RARITY).min(1)
-    # For each direction, candidate and hour: the cost of being that hour, and of being something else.
-    off_place = signed(bearings_deg[:, None] - np.array([30.0, -30.0])[:, None, None] * _HOURS)
-    place = np.minimum(0.5 * (off_place / _PLACE_SPREAD_DEG) ** 2, _MAX_PLACE_COST)
-    right, wrong = as_value[:, 1:13] + place, freely[:, None] + _WRONG + place
-    fit, skip = np.minimum(right, wrong), np.minimum(spurious, freely + _EXTRA)
+def _likeliest(rings: list[Ring]) -> list[Ring]:
+    """A few rings, which share out the probability of those left out that have the same verdict."""
+    rings = sorted(rings, key=lambda ring: -ring.probability)
+    kept = []
+    for verdict, count in ((True, 2), (False, _KEPT)):
+        alike = [ring for ring in rings if ring.faultless == verdict]
+        few = [ring for ring in alike[:count] if ring.probability > 0.03 * alike[0].probability]
+        total, shown = (sum(ring.probability for ring in group) for group in (alike, few))
+        kept += [replace(ring, probability=ring.probability * total / shown) for ring in few]
+    return sorted(kept, key=lambda ring: -ring.probability)
 
-    # Any candidate may come first. Three families: clockwise, anticlockwise, and clockwise without faults.
-    forward = (np.arange(count)[:, None] + np.arange(count)) % count
-    backward = forward[::-1]
-    table = _align(
-        np.concatenate((fit[0][forward], fit[1][backward], right[0][forward]), axis=1),
-        np.concatenate((skip[forward], skip[backward], spurious[forward]), axis=1),
-        np.repeat([_OMITTED, _OMITTED, _NEVER], count),
+
+def plain_ring(log_odds: Floats, value_probabilities: Floats, against_extras: Floats) -> Ring | None:
+    """The ring of 1 to 12, if no other is worth weighing. Most clocks have one, and are spared the search."""
+    there = log_odds > 0
+    if there.sum() != 12:
+        return None
+    shapes = value_probabilities[there][_PLACES, _FROM_EACH_HOUR]
+    start = int(shapes.sum(1).argmax())
+    # The odds of each single fault against the faultless ring, with place left out.
+    legibility, odds = shapes[start], np.exp(_SHARPNESS * log_odds)
+    as_extra = np.exp(-_EXTRA - against_extras)
+    left_empty = (1 / odds[there] + (1 - legibility) * as_extra[there]) / legibility * np.exp(-_GAP[1])
+    if (left_empty.sum() + odds[~there] @ as_extra[~there]) * np.exp(-_FAULTY) > _PLAIN:
+        return None
+    in_turn = iter(_FROM_EACH_HOUR[start].tolist())
+    hours = tuple(next(in_turn) if kept else None for kept in there)
+    return Ring(hours, hours, False, 1.0)
+
+
+def read_rings(
+    bearings_deg: Floats,
+    log_odds: Floats,
+    value_probabilities: Floats,
+    clashes: NDArray[np.bool_],
+    against_extras: Floats,
+) -> list[Ring]:
+    """The plausible readings, the likeliest first.
+
+    Marks come in clockwise order, with the odds of each being a numeral and the probability of each value.
+    `clashes` says of each pair whether they lie on the same ink, so that only one can be a numeral.
+    `against_extras` are any further log odds against a mark's being a numeral that is out of sequence.
+    """
+    as_value = -_SHARPNESS * log_odds[:, None] - np.log(value_probabilities + 1e-9)
+    off_place = signed(bearings_deg[:, None] - 30.0 * _PLACES) / _PLACE_SPREAD_DEG
+    fits = as_value[:, _WRITTEN] + np.minimum(0.5 * off_place**2, _MAX_PLACE_COST)[:, None]
+    guesses = np.argsort(as_value, 1)[:, :_GUESSES]
+    extras = np.take_along_axis(as_value, guesses, 1) + against_extras[:, None]
+    costs, sequences, choices = _search(fits, extras, guesses, clashes)
+
+    order = np.argsort(costs, kind="stable")
+    order = order[costs[order] < costs.min() + _BEAM_DEPTH - 4]
+    odds, sequences, choices = np.exp(costs.min() - costs[order]), sequences[order, None], choices[order]
+    as_extra = guesses[np.arange(len(guesses)), choices % 12 % _GUESSES]
+    values = _VALUES[np.where(choices < 12, _WRITTEN[sequences, choices % 12], as_extra)]
+    values = np.where(choices == _NOTHING, None, values).tolist()  # type: ignore[call-overload]
+    hours = np.where(choices < 12, _HOURS[sequences, choices % 12], None).tolist()  # type: ignore[call-overload]
+    # The same values can be reached by several paths, of which the cheapest says what is in sequence.
+    paths: dict[tuple[int | None, ...], list[int]] = {}
+    for path, read in enumerate(values):
+        paths.setdefault(tuple(read), []).append(path)
+    shares = (odds / odds.sum()).tolist()
+    return _likeliest(
+        [
+            Ring(read, tuple(hours[same[0]]), bool(sequences[same[0], 0] == 1), sum(shares[p] for p in same))
+            for read, same in paths.items()
+        ]
     )
-    totals = table[-1, :, 12] + np.repeat([0, _ANTICLOCKWISE, 0], count)
-    best = int(totals[: 2 * count].argmin())
-    direction = best // count
-    order = (forward, backward)[direction][:, best % count]
-
-    values: list[int | None] = [None] * count
-    in_sequence = [False] * count
-    # How much dearer it would be to see a fault at each candidate; negative where one is seen.
-    slack = np.zeros(count)
-    free_values = [VALUES[index] for index in (as_value + _RARITY).argmin(1)]
-    row, hour = count, 12
-    while row:
-        index, cost = order[row - 1], table[row, best, hour]
-        if hour and abs(cost - table[row - 1, best, hour - 1] - fit[direction, index, hour - 1]) < 1e-6:
-            as_right, as_wrong = right[direction, index, hour - 1], wrong[direction, index, hour - 1]
-            in_sequence[index] = bool(as_right <= as_wrong)
-            values[index] = hour if in_sequence[index] else free_values[index]
-            slack[index] = min(as_wrong, spurious[index] + _OMITTED) - as_right
-            row, hour = row - 1, hour - 1
-        elif abs(cost - table[row - 1, best, hour] - skip[index]) < 1e-6:
-            slack[index] = freely[index] + _EXTRA - spurious[index]
-            values[index] = free_values[index] if slack[index] < 0 else None
-            row -= 1
-        else:
-            hour -= 1
-    lead = float(totals[2 * count :].min() - totals[best])
-    margin = lead if lead > 1e-6 else float(slack.min())
-    return Ring(tuple(values), tuple(in_sequence), bool(direction), margin, int(slack.argmin()))

@@ -1,16 +1,12 @@
-"""The other ways in which a clock might have been read, each with its probability."""
+"""The other plausible readings of a clock, and in words how each differs from the one that is scored."""
 
-import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from cogdraw.clock.reading.parts import Hand, Numeral, Parts
-from cogdraw.clock.reading.reader import Reading
+from cogdraw.clock.reading.numerals import Dial
+from cogdraw.clock.reading.parts import Hand, Parts
 from cogdraw.core.doubt import Doubt
-from cogdraw.core.geometry import bearing, heading
-
-#: In radii: about half an arrowhead.
-_HIDDEN_TIP = 0.06
+from cogdraw.core.geometry import bearing
 
 
 @dataclass(frozen=True)
@@ -20,48 +16,45 @@ class Rival:
     said: Doubt
 
 
-def _with_hands(parts: Parts, hands: list[Hand]) -> Parts:
-    return replace(parts, hands=tuple(sorted(hands, key=lambda hand: hand.length)))
+def _near(step: complex) -> str:
+    return f"{round(bearing(step) / 30) % 12 or 12} o'clock"
 
 
-def _hands(reading: Reading) -> Iterator[Rival]:
-    parts = reading.parts
-    for hand in parts.hands:
-        others = [other for other in parts.hands if other is not hand]
-        chance = 1 / (1 + math.exp(10 * (hand.confidence - (0.42 if len(others) < 2 else 0.75))))
-        yield Rival(
-            _with_hands(parts, others),
-            Doubt("hand-unclear", "a hand is hard to make out", "", chance, hand.tip),
+def _of_numerals(parts: Parts, dial: Dial) -> Doubt:
+    read, other = ({n.centre: n.value for n in numerals} for numerals in (parts.numerals, dial.numerals))
+    changed = [place for place in read | other if read.get(place) != other.get(place)]
+    if len(changed) > 2 or not changed:
+        return Doubt("numerals-unclear", "several numerals are hard to read", "", dial.probability)
+    place = changed[0]
+    if place not in other:
+        return Doubt(
+            "numeral-less", "the mark near {what} may be no numeral", _near(place), dial.probability, place
         )
-    for hand in reading.possible_hands:
-        chance = min(0.5, hand.confidence * (0.7 if len(parts.hands) == 2 else 1.5))
-        said = Doubt("another-hand", "there may be another hand", "", chance, hand.tip)
-        yield Rival(_with_hands(parts, [*parts.hands, hand]), said)
-    if len(parts.hands) == 2:
-        short, long = parts.hands
-        if any(abs(long.tip - numeral.centre) < 0.7 * numeral.height for numeral in parts.numerals):
-            longer = replace(long, tip=long.tip + (long.tip - long.tail) * _HIDDEN_TIP / long.length)
-            said = Doubt("hidden-tip", "a hand may go on under a numeral", "", 0.3, long.tip)
-            yield Rival(_with_hands(parts, [short, longer]), said)
+    what = f"{_near(place)} may be {'an' if other[place] in (8, 11, 18) else 'a'} {other[place]}"
+    if place not in read:
+        return Doubt("numeral-more", "the mark near {what}", what, dial.probability, place)
+    return Doubt("numeral-other", "the numeral near {what}", what, dial.probability, place)
 
 
-def _numerals(reading: Reading) -> Iterator[Rival]:
-    parts, place = reading.parts, reading.weakest_numeral
-    if place is None:
-        return
-    chance = 1 / (1 + math.exp(min(reading.numerals_margin, 20)))
-    hour = str(round(bearing(place) / 30) % 12 or 12)
-    said = Doubt("numeral-unclear", "a numeral near {what} o'clock is hard to read", hour, chance, place)
-    ring = {numeral.value: numeral for numeral in parts.numerals if numeral.in_sequence}
-    if len(ring) == len(parts.numerals) == 12:
-        weakest = min(parts.numerals, key=lambda numeral: abs(numeral.centre - place))
-        yield Rival(replace(parts, numerals=tuple(n for n in parts.numerals if n is not weakest)), said)
-    else:
-        whole = (
-            ring.get(v) or Numeral(v, 0.8 * heading(30 * v), 0.2, 0, False, True, 1) for v in range(1, 13)
-        )
-        yield Rival(replace(parts, numerals=tuple(whole)), said)
+def other_rings(parts: Parts, dials: Sequence[Dial]) -> Iterator[Rival]:
+    for dial in dials:
+        other = replace(parts, numerals=dial.numerals, anticlockwise=dial.anticlockwise)
+        yield Rival(other, _of_numerals(parts, dial))
 
 
-def rivals_of(reading: Reading) -> list[Rival]:
-    return [*_numerals(reading), *_hands(reading)]
+def _of_hands(parts: Parts, hands: tuple[Hand, ...], probability: float) -> Doubt:
+    added = [hand for hand in hands if hand not in parts.hands]
+    dropped = [hand for hand in parts.hands if hand not in hands]
+    hand = (dropped + added)[0]
+    code, wording = "hand-other", "the hand towards {what} may end elsewhere"
+    if not dropped:
+        another = {0: "a hand", 1: "a second hand", 2: "a third hand"}.get(len(parts.hands), "another hand")
+        code, wording = "hand-more", f"there may be {another}, towards {{what}}"
+    elif not added:
+        code, wording = "hand-less", "the line towards {what} may be no hand"
+    return Doubt(code, wording, _near(hand.tip - hand.tail), probability, hand.tip)
+
+
+def other_hands(parts: Parts, sets: Sequence[tuple[tuple[Hand, ...], float]]) -> Iterator[Rival]:
+    for hands, probability in sets:
+        yield Rival(replace(parts, hands=hands), _of_hands(parts, hands, probability))

@@ -5,14 +5,17 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.reading.reader import Reading, read_clock
 from cogdraw.core.frame import Frame
-from cogdraw.core.geometry import Box, Pixels
+from cogdraw.core.geometry import Box, Pixels, bearing, signed
 from cogdraw.page.detector.detection import Detection
 from cogdraw.page.detector.runtime import Detector
 
-#: The side of the second look at a doubtful drawing. More looks, turned a little, settle little more.
-_CLOSER_PX = 256
+#: The log odds that a page lay upright. They decide only for a drawing that shows no way up of its own.
+_AS_IT_LAY = 3.0
+#: A reading whose rivals are this probable in all gets more looks: larger, and turned by these degrees.
+_UNSURE, _CLOSER_PX, _CLOSER_TURNS_DEG = 0.1, 224, (-5, 5)
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,8 @@ class Sighting:
     reading: Reading
 
     @classmethod
-    def of(cls, detection: Detection) -> "Sighting":
-        return cls(detection, read_clock(detection))
+    def of(cls, detection: Detection, ink: Pixels) -> "Sighting":
+        return cls(detection, read_clock(detection, ink))
 
     @property
     def legible(self) -> float:
@@ -46,14 +49,23 @@ class Sighting:
         return (count + 3 * (parts.face is not None)) * self.reading.clock_probability
 
 
+def _legible_in_place(parts: Parts) -> float:
+    """People turn the page as they write, so numerals count for more in the turn that puts the 12 on top."""
+    placed = tuple(n for n in parts.numerals if abs(signed(bearing(n.centre) - 30 * n.value)) < 45)
+    return parts.legible + replace(parts, numerals=placed).legible
+
+
 def _upright(detector: Detector, ink: Pixels, first: Detection) -> Sighting:
-    if first.whole("quarter_turns")[0] > 0.9 and (sighting := Sighting.of(first)).reading.in_sequence >= 10:
+    if (
+        first.whole("quarter_turns")[0] > 0.9
+        and (sighting := Sighting.of(first, ink)).reading.in_sequence >= 10
+    ):
         return sighting
-    # All four turns vote, and the same way whichever came first, so the score does not depend on how it lay.
     turned = [first] + [detector.detect(ink, first.frame.varied(turn_deg=-90 * turns)) for turns in (1, 2, 3)]
     votes = sum(np.roll(np.log(d.whole("quarter_turns")), turns) for turns, d in enumerate(turned))
-    sightings = [Sighting.of(detection) for detection in turned]
-    return sightings[int(np.argmax(votes + 2 * np.array([s.legible for s in sightings])))]
+    votes += [2 * _legible_in_place(read_clock(detection).parts) for detection in turned]
+    votes[0] += _AS_IT_LAY
+    return Sighting.of(turned[int(np.argmax(votes))], ink)
 
 
 def _examine(detector: Detector, ink: Pixels, box: Box) -> Sighting | None:
@@ -80,6 +92,11 @@ def find_clocks(detector: Detector, ink: Pixels, boxes: Iterable[Box]) -> list[S
 
 
 def look_closer(detector: Detector, ink: Pixels, sighting: Sighting) -> Sighting:
-    """Read again from the mean of the first look and a larger one."""
-    first = sighting.detection
-    return Sighting.of(first + detector.detect(ink, replace(first.frame, side_px=_CLOSER_PX)))
+    """The sighting itself if it is plain. A faulty ring never is, since most of a score rests on it."""
+    reading, detection = sighting.reading, sighting.detection
+    whole = reading.in_sequence == len(reading.parts.numerals) == 12
+    if whole and sum(rival.said.size for rival in reading.rivals) < _UNSURE:
+        return sighting
+    for turn_deg in _CLOSER_TURNS_DEG:
+        detection += detector.detect(ink, replace(detection.frame.varied(turn_deg, 0.97), side_px=_CLOSER_PX))
+    return Sighting.of(detection, ink)

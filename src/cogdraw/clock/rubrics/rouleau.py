@@ -16,7 +16,7 @@ def numerals(f: ClockFaults) -> Verdict:
     levels = {
         0: f.numerals.hardly_any,
         1: f.numerals.miscounted + gross if f.numerals.miscounted and gross else (),
-        2: f.numerals.miscounted + f.numerals.anticlockwise + gross,
+        2: f.numerals.miscounted + f.numerals.anticlockwise + gross or f.numerals.no_ordered_ring,
         3: f.numerals.uneven + f.numerals.astride,
     }
     return first_that_applies(levels, otherwise=4)

@@ -7,9 +7,10 @@ from cogdraw.core.scale import Scale, Verdict, first_that_applies
 def shulman(f: ClockFaults) -> Verdict:
     """The gravest kind of fault sets the score."""
     spatial = f.numerals.uneven + f.numerals.outside + f.numerals.layout_odd + f.numerals.astride
+    ringless = f.numerals.hardly_any if f.numerals.no_ordered_ring else ()
     levels = {
         # Nothing that resembles a clock.
-        0: f.numerals.hardly_any if f.hands.count < 2 or f.face.absent or f.face.flawed else (),
+        0: ringless if f.hands.count != 2 or f.face.absent or f.face.flawed else (),
         # Severe disorganisation.
         1: f.numerals.no_ordered_ring,
         # Moderate disorganisation.

@@ -1,83 +1,36 @@
 """A plan drawn out as strokes, with the truth about each part."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.random import Generator
 
 from cogdraw.clock.simulation import face
-from cogdraw.clock.simulation.hands import DrawnHand, draw_hands
-from cogdraw.clock.simulation.plan import Plan, PlannedNumeral
-from cogdraw.core.geometry import Points, signed
+from cogdraw.clock.simulation.hands import DrawnHand, draw_hands, struck_out_hand
+from cogdraw.clock.simulation.numerals import DrawnNumeral, numeral, struck_out, time_in_figures, writer_for
+from cogdraw.clock.simulation.plan import Plan
+from cogdraw.core.geometry import Points, heading
 from cogdraw.simulation import clutter, pen
 from cogdraw.simulation.digits import Digits
 from cogdraw.simulation.handwriting import Writer
 
-_ROMAN = ("I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X", "XI", "XII")
-
-
-@dataclass(frozen=True)
-class DrawnNumeral:
-    value: int
-    centre: complex
-    #: From the numeral's foot to its top, so it gives both height and turn.
-    upward: complex
-    roman: bool
-
 
 @dataclass(frozen=True)
 class Drawing:
-    """A clock around the origin, with a radius of about 1."""
+    """A clock around the origin, with a radius of about 1. The face's strokes come first, and then the spokes."""
 
     strokes: list[Points]
-    rim: list[Points]
-    spokes: list[Points]
-    numerals: list[DrawnNumeral]
-    hands: list[DrawnHand]
-    written_times: list[complex]
-
-
-def _numeral(
-    rng: Generator, plan: Plan, planned: PlannedNumeral, writer: Writer, centre: complex, height: float
-) -> tuple[list[Points], DrawnNumeral]:
-    mess, value = plan.mess, planned.value
-    roman = plan.roman and 1 <= value <= 12
-    text = _ROMAN[value - 1] if roman else str(value)
-    glyph = writer.write(rng, "IIII" if text == "IV" and rng.random() < 0.25 else text)
-    if roman:
-        glyph = [stroke.real * 0.8 + 1j * stroke.imag for stroke in glyph]
-        if writer.spacing > 0.22:  # This writer rules bars above and below.
-            half = np.concatenate(glyph).real.max() + 0.15
-            glyph += [pen.line(rng, complex(-half, y), complex(half, y), count=4) for y in (-0.5, 0.5)]
-    elif rng.random() < 0.035 * mess:  # Written over a slip, and gone over so that it stands out.
-        slip = writer.write(rng, str(rng.integers(1, 10)))
-        glyph += [pen.retraced(rng, s, 0.04) for s in glyph] + [0.8 * s + pen.scatter(rng, 0.1) for s in slip]
-    turn_deg = rng.normal(0, 3 + 8 * mess)
-    if plan.turned_with_rim:
-        turn_deg += planned.bearing_deg
-    elif value in (1, 11) and rng.random() < 0.2 * mess:  # Bare strokes lean towards the centre.
-        turn_deg += np.clip(signed(planned.bearing_deg), -45, 45) * rng.uniform(0.5, 1.6)
-    size = height * np.exp(rng.normal(0, 0.04 + 0.16 * mess)) * pen.turn(turn_deg)
-    size *= 1.3 if value == 9 and rng.random() < 0.3 else 1
-    return [centre + size * stroke for stroke in glyph], DrawnNumeral(value, centre, -1j * size, roman)
-
-
-def _struck_out(rng: Generator, writer: Writer, centre: complex, height: float) -> list[Points]:
-    strokes = writer.write(rng, str(rng.integers(1, 13)))
-    if rng.random() < 0.3:
-        strokes += [pen.line(rng, -0.7 * corner, 0.7 * corner, 0.05, 5) for corner in (1 + 1j, 1 - 1j)]
-    else:
-        strokes += [pen.scribble(rng, 0, 0.6, int(rng.integers(6, 14))) for _ in range(rng.integers(1, 3))]
-    return [centre + height * stroke for stroke in strokes]
-
-
-def _written_time(rng: Generator, writer: Writer, centre: complex, height: float) -> list[Points]:
-    hour, minute = (11, 10) if rng.random() < 0.7 else (rng.integers(1, 13), 5 * rng.integers(12))
-    before, after = writer.write(rng, str(hour)), writer.write(rng, f"{minute:02}")
-    strokes = [s - np.concatenate(before).real.max() - 0.28 for s in before]
-    strokes += [s - np.concatenate(after).real.min() + 0.28 for s in after]
-    strokes += [pen.loop(rng, 1j * y, 0.03) for y in (0.3, -0.2)[: int(rng.integers(1, 3))]]
-    return [centre + height * stroke for stroke in strokes]
+    rim: list[Points] = field(default_factory=list)
+    spokes: list[Points] = field(default_factory=list)
+    ticks: list[Points] = field(default_factory=list)
+    numerals: list[DrawnNumeral] = field(default_factory=list)
+    hands: list[DrawnHand] = field(default_factory=list)
+    #: The ink of the hands, with their heads and their hub.
+    hand_strokes: list[Points] = field(default_factory=list)
+    written_times: list[complex] = field(default_factory=list)
+    #: Numerals and hands that were struck out, and a face that was given up.
+    withdrawn: list[Points] = field(default_factory=list)
+    struck_numerals: list[complex] = field(default_factory=list)
 
 
 def _strays(rng: Generator, mess: float) -> list[Points]:
@@ -94,52 +47,110 @@ def _strays(rng: Generator, mess: float) -> list[Points]:
     return strokes
 
 
-def draw_clock(rng: Generator, plan: Plan, digits: Digits) -> Drawing:
+def _scrawls(rng: Generator) -> list[Points]:
+    """The marks of a severely disorganised clock, which are neither numerals nor hands."""
+    places = rng.uniform(0.4, 1.1, 20) * np.exp(1j * rng.uniform(0, 7, 20))
+    return [p + rng.uniform(0.04, 0.2) * clutter.scrawl(rng) for p in places[: int(rng.integers(2, 20))]]
+
+
+def _size_and_reach(rng: Generator, plan: Plan) -> tuple[float, float]:
+    """The numerals' height, and the radius of their ring."""
     mess = plan.mess
-    writer = Writer.random(rng, digits, mess)
-    rim, track = face.outlines(rng, plan.face, mess)
     height = rng.uniform(0.16, 0.24 + 0.13 * mess) if rng.random() > 0.2 * mess else rng.uniform(0.08, 0.15)
+    height = plan.numeral_height or height
     if plan.roman or len(plan.numerals) > 14:
         height = min(height, 0.19)
-    reach = 1 - height * rng.uniform(0.85 - 0.5 * mess, 1.15) - rng.uniform(0, 0.03 + 0.08 * mess)
+    reach = 1 - height * rng.uniform(0.7 - 0.45 * mess, 1.1) - rng.uniform(0, 0.03 + 0.08 * mess)
     if plan.outside:
         reach = 1 + height * rng.uniform(0.75, 1.2)
-    shift = pen.scatter(rng, 0.035 * mess)
+    elif "far outside" in plan.quirks:
+        reach = 1 + height + rng.uniform(0.05, 0.35)
+    elif "on the rim" in plan.quirks:
+        reach = 1 + height * rng.uniform(-0.4, 0.4)
+    elif "far inside" in plan.quirks or (plan.ticks and "long ticks" in plan.quirks):
+        reach, height = min(reach, rng.uniform(0.52, 0.72)), min(height, 0.22)
+    return height, reach
 
-    rim_strokes, spokes = face.rim_strokes(rng, rim, plan.face, mess), face.spokes(rng, rim, plan.spokes)
-    strokes = [*rim_strokes, *spokes, *_strays(rng, mess)]
-    numerals: list[DrawnNumeral] = []
-    for planned in plan.numerals:
-        centre = complex(track.at(planned.bearing_deg) * reach * planned.reach + shift)
+
+def _write_ring(
+    rng: Generator, plan: Plan, writer: Writer, places: list[complex], height: float, drawing: Drawing
+) -> None:
+    if (
+        "squeezed" in plan.quirks and len(places) > 2
+    ):  # A numeral or two pushed up against a neighbour or the rim.
+        for index in rng.integers(1, len(places), size=rng.integers(1, 5)):
+            apart = places[index] - places[index - 1]
+            if rng.random() < 0.35:
+                places[index] *= 1 + height * rng.uniform(0.3, 0.8)
+            elif abs(apart) > height:
+                places[index] = places[index - 1] + apart / abs(apart) * height * rng.uniform(0.8, 1.1)
+    for planned, centre in zip(plan.numerals, places, strict=True):
         # Side by side, numerals can stand closer than one above the other.
-        steps = (centre - other.centre for other in numerals)
-        if any(
-            abs(step) < 0.13 or abs(complex(1.25 * step.real, step.imag)) < 0.8 * height for step in steps
-        ):
+        steps = (centre - other.centre for other in drawing.numerals)
+        if any(abs(s) < 0.13 or abs(complex(1.25 * s.real, s.imag)) < 0.8 * height for s in steps):
             continue
-        if rng.random() < 0.02 * mess**2:
+        if rng.random() < (0.2 if "struck out" in plan.quirks else 0.02 * plan.mess**2):
             aside = centre * (1 - height * rng.uniform(1.1, 1.5)) + pen.scatter(rng, 0.04)
             aside, centre = (aside, centre) if rng.random() < 0.5 else (centre, aside)
-            strokes += _struck_out(rng, writer, aside, height)
-        written, numeral = _numeral(rng, plan, planned, writer, centre, height)
-        strokes += written
-        numerals.append(numeral)
+            struck = struck_out(rng, writer, aside, height)
+            drawing.strokes.extend(struck)
+            drawing.withdrawn.extend(struck)
+            drawing.struck_numerals.append(aside)
+        written, drawn = numeral(rng, plan, planned, writer, centre, height)
+        drawing.strokes.extend(written)
+        drawing.numerals.append(drawn)
+
+
+def _write_time(rng: Generator, plan: Plan, writer: Writer, height: float, drawing: Drawing) -> None:
+    place, height = complex(rng.normal(0, 0.08), 0.3 if plan.hands else rng.normal(0, 0.2)), min(height, 0.22)
+    freely = "time anywhere" in plan.quirks
+    if freely:
+        height = rng.uniform(0.12, 0.45 if len(plan.numerals) < 4 else 0.28)
+        place += pen.scatter(rng, 0.1)
+        if rng.random() < 0.15:
+            place = heading(rng.uniform(0, 360)) * (1.25 + height)
+    drawing.written_times.append(place)
+    drawing.strokes.extend(place + height * stroke for stroke in time_in_figures(rng, writer, freely))
+
+
+def draw_clock(rng: Generator, plan: Plan, digits: Digits) -> Drawing:
+    mess = plan.mess
+    writer = writer_for(rng, plan, digits)
+    rim, track = face.outlines(rng, plan.face, mess)
+    height, reach = _size_and_reach(rng, plan)
+    shift = pen.scatter(rng, 0.035 * mess)
+    rim_strokes, spokes = face.rim_strokes(rng, rim, plan), face.spokes(rng, rim, plan)
+    strokes = [*rim_strokes, *spokes, *_strays(rng, mess)]
+    drawing = Drawing(strokes, rim_strokes, spokes)
+
+    places = [complex(track.at(n.bearing_deg) * reach * n.reach + shift) for n in plan.numerals]
+    _write_ring(rng, plan, writer, places, height, drawing)
     if plan.ticks:
         beside = plan.ticks == 12 and len(plan.numerals) >= 10
-        places = [n.bearing_deg for n in plan.numerals] if beside else np.linspace(0, 360, plan.ticks + 1)[1:]
-        strokes += face.ticks(rng, rim, np.array(places), mess)
+        along = [n.bearing_deg for n in plan.numerals] if beside else np.linspace(0, 360, plan.ticks + 1)[1:]
+        drawing.ticks.extend(face.ticks(rng, rim, np.array(along), plan))
+        strokes += drawing.ticks
 
     hub = shift + pen.scatter(rng, 0.02 + 0.08 * mess)
+    if "hands off centre" in plan.quirks:
+        hub += (pen.scatter(rng, 0.14) - 0.2j) * min(reach, 0.9)
     tips = [hub + (track.at(h.bearing_deg) * min(reach, 0.9) + shift - hub) * h.length for h in plan.hands]
-    hand_strokes, hands = draw_hands(rng, hub, tips, mess)
+    hand_strokes, hands = draw_hands(rng, hub, tips, plan)
+    drawing.hands.extend(hands)
+    drawing.hand_strokes.extend(hand_strokes)
     strokes += hand_strokes
 
-    written_times = []
+    withdrawn = struck_out_hand(rng, hub, mess) if "struck-out hand" in plan.quirks else []
+    if "abandoned circle" in plan.quirks and rim_strokes:
+        withdrawn.append(face.abandoned_circle(rng))
+    drawing.withdrawn.extend(withdrawn)
+    strokes += withdrawn
+    if "scrawled" in plan.quirks:
+        strokes += _scrawls(rng)
     if plan.time_written:
-        written_times.append(complex(rng.normal(0, 0.08), 0.3 if hands else rng.normal(0, 0.2)))
-        strokes += _written_time(rng, writer, written_times[0], min(height, 0.22))
-    if rng.random() < 0.15 * mess:
+        _write_time(rng, plan, writer, height, drawing)
+    if rng.random() < 0.25 * mess**2:
         amplitude, wavelength = rng.uniform(0.003, 0.011), rng.uniform(0.05, 0.15)
         steady = len(rim_strokes) if plan.face == "printed" else 0
         strokes[steady:] = [pen.trembling(rng, s, amplitude, wavelength) for s in strokes[steady:]]
-    return Drawing(strokes, rim_strokes, spokes, numerals, hands, written_times)
+    return drawing

@@ -5,10 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
+from cogdraw.clock.simulation.plan import Plan
 from cogdraw.core.geometry import Points
 from cogdraw.simulation import pen
 
 _HEADS = {"none": 20, "open": 44, "closed": 12, "filled": 12, "barb": 5, "scribbled": 5, "dot": 2}
+_HEADS |= {"rounded": 7}
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,10 @@ def _head(
     )
     if kind == "barb":
         return [pen.line(rng, point, left if rng.random() < 0.5 else right, 0.08, 5)]
+    if kind == "rounded":  # In one hasty stroke, which is easily taken for a 7 or a 9.
+        corners = np.array([left, point + 0.2 * size * forward, right, point - 0.6 * size * forward])
+        corners = corners + [pen.scatter(rng, 0.15 * size) for _ in corners]
+        return [pen.rounded(corners[: rng.integers(3, 5)], int(rng.integers(1, 3)))]
     overrun = (point - right) * rng.uniform(0, 0.6) * mess * (rng.random() < 0.4)
     strokes = [pen.line(rng, left, point, 0.07, 5), pen.line(rng, point + overrun, right, 0.07, 5)]
     if kind in ("closed", "filled"):
@@ -48,8 +54,9 @@ def _head(
     return strokes
 
 
-def _shaft(rng: Generator, start: complex, tip: complex, passes: int, mess: float) -> list[Points]:
-    bow = 0.008 + 0.035 * mess
+def _shaft(rng: Generator, start: complex, tip: complex, passes: int, plan: Plan) -> list[Points]:
+    mess = plan.mess
+    bow = 0.07 if "bent hands" in plan.quirks else 0.008 + 0.035 * mess
     shaft = pen.line(rng, start, tip, bow)
     strokes = pen.with_gap(rng, shaft, 0.08) if rng.random() < 0.08 * mess else [shaft]
     spread = rng.uniform(0.008, 0.024)
@@ -76,16 +83,35 @@ def _hub(rng: Generator, centre: complex) -> tuple[list[Points], float]:
     return [pen.loop(rng, centre, radius, turns)], radius * (rng.random() < 0.65)
 
 
+def struck_out_hand(rng: Generator, centre: complex, mess: float) -> list[Points]:
+    """A hand taken back with a zigzag or with short cuts across it."""
+    forward, length = pen.turn(rng.uniform(0, 360)), rng.uniform(0.4, 0.75)
+    strokes = [pen.line(rng, centre, centre + length * forward)]
+    strokes += _head(rng, centre + length * forward, forward, pen.pick(rng, _HEADS), 0.12, mess)
+    count, width = int(rng.integers(4, 13)), rng.uniform(0.05, 0.1)
+    along = np.linspace(rng.uniform(0.15, 0.4), rng.uniform(0.8, 1), count) + rng.normal(0, 0.025, count)
+    sides = np.where(np.arange(count) % 2, 1, -1) * rng.uniform(0.6, 1.2, count)
+    zigzag = centre + forward * (length * along + 1j * width * sides)
+    if rng.random() < 0.6:
+        return [*strokes, pen.rounded(zigzag, int(rng.integers(2)))]
+    return strokes + [zigzag[first : first + 2] for first in range(0, count - 1, 2)]
+
+
 def draw_hands(
-    rng: Generator, centre: complex, tips: list[complex], mess: float
+    rng: Generator, centre: complex, tips: list[complex], plan: Plan
 ) -> tuple[list[Points], list[DrawnHand]]:
     """Hands from `centre` to each tip. The messier the person, the more often they fail to meet."""
+    mess = plan.mess
     strokes, hub_radius = _hub(rng, centre + pen.scatter(rng, 0.02 * mess))
     head, size = pen.pick(rng, _HEADS), rng.uniform(0.08, 0.14 + 0.17 * mess)
     passes = int(rng.integers(2, 6)) if rng.random() < 0.3 * mess else 1
     joint = pen.pick(rng, {"meet": 1, "near": 0.3 * mess, "apart": 0.08 * mess, "chain": 0.05 * mess})
     crossing = rng.uniform(0.04, 0.17) if rng.random() < 0.1 and not hub_radius else 0
     outlined = rng.random() < 0.03
+    if "heavy hands" in plan.quirks:
+        passes = int(rng.integers(2, 8))
+    if "one line" in plan.quirks and rng.random() < 0.6:
+        strokes, hub_radius, joint, head = [], 0, "meet", pen.pick(rng, {"none": 2, "open": 1})
     hands: list[DrawnHand] = []
     for tip in tips:
         tail = centre
@@ -103,7 +129,9 @@ def draw_hands(
             kind, waist = "none", start + (tip - start) * rng.uniform(0.1, 0.7)
             strokes.append(np.array([start, waist + 0.035j * forward, tip, waist - 0.035j * forward, start]))
         else:
-            strokes += _shaft(rng, start, tip, passes if rng.random() < 0.7 else 1, mess)
-        strokes += _head(rng, tip, forward, kind, min(size, 0.6 * length), mess)
+            strokes += _shaft(rng, start, tip, passes if rng.random() < 0.7 else 1, plan)
+        strokes += _head(
+            rng, tip, forward, kind, min(size * np.exp(rng.normal(0, 0.2 * mess)), 0.6 * length), mess
+        )
         hands.append(DrawnHand(tail, tip, kind not in ("none", "dot")))
     return strokes, hands

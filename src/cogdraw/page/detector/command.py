@@ -14,17 +14,13 @@ from cogdraw.page.detector.vocabulary import Vocabulary
 
 def rebuild(
     vocabulary: Vocabulary,
-    simulator: Callable[[Path | None], Callable[[Generator], Example]],
-    data: str | None,
+    simulate: Callable[[Generator], Example],
     steps: int,
 ) -> None:
-    """`simulator` is given the folder that `data` describes, if it needs one. The defaults are the shipped run's."""
+    """The defaults are the shipped run's."""
     parser = argparse.ArgumentParser(
         description="Train a detector on simulated drawings and write it as ONNX."
     )
-    parser.set_defaults(data=None)
-    if data is not None:
-        parser.add_argument("data", type=Path, help=data)
     parser.add_argument("--out", type=Path, required=True, help="the ONNX file to write")
     parser.add_argument("--steps", type=int, default=steps)
     parser.add_argument("--seed", type=int, default=0)
@@ -36,7 +32,6 @@ def rebuild(
             import torch
 
             from cogdraw.page.detector import quantise, training
-        simulate = simulator(arguments.data)
     except CogdrawError as error:
         parser.error(str(error))
     arguments.out.parent.mkdir(parents=True, exist_ok=True)

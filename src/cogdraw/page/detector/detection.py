@@ -1,6 +1,7 @@
 """What the detector saw in one figure, in the page's pixels."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import cv2
@@ -32,6 +33,15 @@ def softmax(logits: Floats) -> Floats:
     return np.asarray(odds / odds.sum(-1, keepdims=True))
 
 
+def logit(probability: Any) -> Any:
+    """Log odds, kept finite at 0 and 1."""
+    return np.log(probability + 1e-4) - np.log(1.0001 - probability)
+
+
+def expit(log_odds: float) -> float:
+    return float(1 / (1 + np.exp(-np.clip(log_odds, -30, 30))))
+
+
 def _between_cells(grid: Floats, cells: Points) -> Floats:
     """Bilinear samples of (channel, y, x), as (point, channel)."""
     last = grid.shape[1] - 1.001
@@ -61,8 +71,16 @@ class Detection:
     def view(self) -> Floats:
         return self.looks[0].view
 
+    @cached_property
+    def _maps(self) -> dict[str, Floats]:
+        return {}
+
     def map(self, kind: str) -> Floats:
-        index = self.vocabulary.maps.index(kind)
+        if kind not in self._maps:
+            self._maps[kind] = self._mean_map(self.vocabulary.maps.index(kind))
+        return self._maps[kind]
+
+    def _mean_map(self, index: int) -> Floats:
         first = self.looks[0].maps[index]
         layers = [first]
         for look in self.looks[1:]:
@@ -77,6 +95,8 @@ class Detection:
 
     def peaks(self, kind: str, at_least: float) -> tuple[Points, Floats]:
         """Where a kind of point was seen and how surely, surest first."""
+        if self.map(kind).max() < at_least:
+            return np.zeros(0, complex), np.zeros(0)
         heat = cv2.copyMakeBorder(self.map(kind), 1, 1, 1, 1, cv2.BORDER_CONSTANT, value=0)
         rows, columns = np.nonzero((heat >= at_least) & (heat >= cv2.dilate(heat, _NEIGHBOURS)))
         order = np.argsort(-heat[rows, columns], kind="stable")[:_MAX_PEAKS]

@@ -25,6 +25,30 @@ def doubled(features: Tensor) -> Tensor:
     return functional.interpolate(features, scale_factor=2.0)
 
 
+class CloseReader(nn.Module):
+    """From small views (N, 1, side, side), each of one mark, to the logits of what the mark is."""
+
+    def __init__(self, side_px: int, classes: int) -> None:
+        super().__init__()
+        self.body = nn.Sequential(
+            layer(1, 32, 4, 2),
+            layer(32, 32),
+            layer(32, 64, stride=2),
+            Residual(64),
+            layer(64, 96, stride=2),
+            Residual(96),
+            layer(96, 128, stride=2),
+            nn.Conv2d(128, 256, side_px // 16, bias=False),
+            nn.BatchNorm2d(256),
+            nn.ReLU(inplace=True),
+        )
+        self.traits = nn.Conv2d(256, classes, 1)
+
+    def forward(self, views: Tensor) -> Tensor:
+        logits: Tensor = self.traits(self.body(views))
+        return logits[:, :, 0, 0]
+
+
 class Network(nn.Module):
     """From views (N, 1, side, side) to logits: maps, traits at every place, and traits of the whole.
 

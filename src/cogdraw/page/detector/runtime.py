@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 
 from cogdraw.core.frame import Frame, full_strength
-from cogdraw.core.geometry import Pixels
-from cogdraw.page.detector.detection import Detection, Look
+from cogdraw.core.geometry import Floats, Pixels
+from cogdraw.page.detector.detection import Detection, Look, softmax
 from cogdraw.page.detector.vocabulary import Vocabulary
 
 # ONNX Runtime reports usage to its maker unless this is set before it loads.
@@ -29,12 +29,23 @@ def open_session(weights: bytes) -> Any:
     return onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
 
 
-class Detector:
-    def __init__(self, vocabulary: Vocabulary, weights: bytes) -> None:
+class _Loaded:
+    def __init__(self, weights: bytes) -> None:
         self._session = open_session(weights)
-        self.vocabulary = vocabulary
         #: Changes whenever the weights do.
         self.fingerprint = hashlib.sha256(weights).hexdigest()[:8]
+
+
+class Classifier(_Loaded):
+    def classify(self, views: Floats) -> Floats:
+        """The probability of each class, for each of a stack of views."""
+        return softmax(self._session.run(None, {"view": views[:, None]})[0].astype(float))
+
+
+class Detector(_Loaded):
+    def __init__(self, vocabulary: Vocabulary, weights: bytes) -> None:
+        super().__init__(weights)
+        self.vocabulary = vocabulary
 
     def detect(self, ink: Pixels, frame: Frame) -> Detection:
         view = full_strength(frame.view(ink))
@@ -47,3 +58,8 @@ class Detector:
 def shipped(vocabulary: Vocabulary, path: Path) -> Detector:
     """A detector that comes with the package, loaded once in each process."""
     return Detector(vocabulary, path.read_bytes())
+
+
+@cache
+def shipped_classifier(path: Path) -> Classifier:
+    return Classifier(path.read_bytes())

@@ -1,28 +1,27 @@
 """Train the detector on simulated examples and export it as ONNX. Needs the `train` extra."""
 
-import time
 from collections.abc import Callable, Sequence
+from itertools import pairwise
 
 import cv2
 import numpy as np
 import onnx
 import torch
 from numpy.random import Generator
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 from torch.utils.data import DataLoader, Dataset
 
 from cogdraw.page.detector.example import Answer, Example
 from cogdraw.page.detector.export import as_onnx
 from cogdraw.page.detector.network import Network
+from cogdraw.page.detector.optimise import DEVICE, Batch, Length, in_half_precision, optimise
 from cogdraw.page.detector.vocabulary import Trait, Vocabulary, channels
 
 BATCH_SIZE = 24
 _MAX_POINTS = 32
-_LEARNING_RATE = 4e-3
-_REPORT_EVERY = 200
-
-Batch = dict[str, Tensor]
+#: The size of weights for which the learning rates were chosen.
+_KERNEL_RMS = 0.05
 
 
 class _Batches(Dataset[Batch]):
@@ -67,13 +66,16 @@ def _trait_losses(traits: tuple[Trait, ...], predicted: Tensor, batch: Batch) ->
     losses = {}
     for trait, where in zip(traits, channels(traits).values(), strict=True):
         known = ~batch[trait.name][:, 0].isnan()
-        said, answers = predicted[known, where], batch[trait.name][known]
+        # Masked and not selected, since to select would make the processor wait for a GPU.
+        said, answers = predicted[:, where], batch[trait.name].nan_to_num()
         if trait.kind == "class":
             # Smoothing keeps the odds modest, since real writing is harder than simulated.
-            loss = functional.cross_entropy(said, answers[:, 0].long(), reduction="sum", label_smoothing=0.01)
+            loss = functional.cross_entropy(
+                said, answers[:, 0].long(), reduction="none", label_smoothing=0.01
+            )
         else:
-            loss = functional.smooth_l1_loss(said, answers, reduction="sum", beta=0.1)
-        losses[trait.name] = trait.weight * loss / known.sum().clamp(min=1)
+            loss = functional.smooth_l1_loss(said, answers, reduction="none", beta=0.1).sum(1)
+        losses[trait.name] = trait.weight * (loss * known).sum() / known.sum().clamp(min=1)
     return losses
 
 
@@ -96,11 +98,6 @@ def losses(vocabulary: Vocabulary, outputs: Sequence[Tensor], batch: Batch) -> d
     }
 
 
-def _as_matrix(kernel: Tensor) -> Tensor:
-    """A channels-last kernel as a matrix over the same memory, which is what Muon optimises."""
-    return kernel.permute(0, 2, 3, 1).view(len(kernel), -1)
-
-
 def train(
     vocabulary: Vocabulary,
     simulate: Callable[[Generator], Example],
@@ -111,41 +108,15 @@ def train(
 ) -> Network:
     """Train from scratch on `steps` batches, never showing an example twice."""
     torch.manual_seed(seed)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network = Network(vocabulary).to(device).to(memory_format=torch.channels_last)
-    named = dict(network.named_parameters())
-    kernels = [p for name, p in named.items() if p.ndim == 4 and not name.startswith(("maps", "traits"))]
-    matrices = [_as_matrix(kernel.detach()) for kernel in kernels]
-    others = [p for p in named.values() if not any(p is kernel for kernel in kernels)]
-    optimisers = (
-        torch.optim.Muon(matrices, _LEARNING_RATE, weight_decay=0.05, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, _LEARNING_RATE, weight_decay=0),
-    )
-    schedules = [
-        torch.optim.lr_scheduler.LambdaLR(o, lambda step: min((step + 1) / 50, 1, (1 - step / steps) / 0.7))
-        for o in optimisers
-    ]
-    totals: dict[str, float] = {}
-    started = time.monotonic()
-    for step, batch in enumerate(DataLoader(_Batches(simulate, steps, seed), None, num_workers=workers), 1):
-        batch = {name: tensor.to(device) for name, tensor in batch.items()}
-        with torch.autocast(device.type, torch.bfloat16):
-            outputs = network(batch["views"].contiguous(memory_format=torch.channels_last))
-        parts = losses(vocabulary, outputs, batch)
-        network.zero_grad()
-        torch.stack(list(parts.values())).sum().backward()  # type: ignore[no-untyped-call]
-        for matrix, kernel in zip(matrices, kernels, strict=True):
-            matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
-        for optimiser, schedule in zip(optimisers, schedules, strict=True):
-            optimiser.step()
-            schedule.step()
-        totals = {name: totals.get(name, 0) + loss.item() for name, loss in parts.items()}
-        if step % _REPORT_EVERY == 0:
-            means = " ".join(f"{name} {total / _REPORT_EVERY:.3f}" for name, total in totals.items())
-            report(f"step {step}/{steps}, {(time.monotonic() - started) / 60:.1f} min: {means}")
-            totals = {}
-    trained: Network = network.cpu().eval()
-    return trained
+    network = Network(vocabulary)
+    loader = DataLoader(_Batches(simulate, steps, seed), None, num_workers=workers)
+    batches = ({name: tensor.to(DEVICE) for name, tensor in batch.items()} for batch in loader)
+
+    def losses_on(batch: Batch) -> dict[str, Tensor]:
+        return losses(vocabulary, in_half_precision(network, batch["views"]), batch)
+
+    optimise(network, batches, losses_on, Length(steps), report)
+    return network
 
 
 def export(network: Network, vocabulary: Vocabulary) -> bytes:
@@ -155,7 +126,7 @@ def export(network: Network, vocabulary: Vocabulary) -> bytes:
     return as_onnx(network, "view", view, {2: side, 3: side}, ["maps", "traits", "whole"])
 
 
-def load_exported(network: Network, exported: bytes) -> None:
+def load_exported(network: nn.Module, exported: bytes) -> None:
     """Undo `export`, which folds each normalisation into the convolution before it, and any quantising."""
     graph = onnx.load_from_string(exported).graph
     stored = {tensor.name: torch.tensor(onnx.numpy_helper.to_array(tensor)) for tensor in graph.initializer}
@@ -166,7 +137,33 @@ def load_exported(network: Network, exported: bytes) -> None:
     state = network.state_dict()
     state |= {name: stored[name] for name in state.keys() & stored.keys()}
     for name, module in network.named_modules():
-        if isinstance(module, torch.nn.BatchNorm2d):
-            state[f"{name}.bias"] = stored[f"{name.removesuffix('1')}0.weight_bias"]
+        if isinstance(module, nn.BatchNorm2d):
+            parent, _, index = name.rpartition(".")
+            state[f"{name}.bias"] = stored[f"{parent}.{int(index) - 1}.weight_bias"]
             state[f"{name}.running_var"] = torch.full((module.num_features,), 1 - module.eps)
     network.load_state_dict(state)
+
+
+@torch.no_grad()
+def renormalise(network: nn.Module, run_a_sample: Callable[[], object]) -> None:
+    """After `load_exported`, give each normalisation the statistics of a sample, and change no output."""
+    inputs: dict[nn.Module, tuple[Tensor, Tensor]] = {}
+
+    def note(norm: nn.Module, given: tuple[Tensor]) -> None:
+        inputs[norm] = torch.std_mean(given[0].float(), (0, 2, 3))
+
+    pairs = [(a, b) for a, b in pairwise(network.eval().modules()) if isinstance(b, nn.BatchNorm2d)]
+    hooks = [norm.register_forward_pre_hook(note) for _, norm in pairs]
+    run_a_sample()
+    for hook, (convolution, norm) in zip(hooks, pairs, strict=True):
+        hook.remove()
+        kernel, (spread, mean) = convolution.get_parameter("weight"), inputs[norm]
+        spread, scale = (
+            spread.clamp(min=1e-3),
+            _KERNEL_RMS / kernel.square().mean((1, 2, 3)).sqrt().clamp(min=1e-5),
+        )
+        kernel *= scale[:, None, None, None]
+        norm.bias.add_(mean)
+        norm.weight.copy_(spread)
+        norm.get_buffer("running_mean").copy_(mean * scale)
+        norm.get_buffer("running_var").copy_((spread * scale) ** 2)

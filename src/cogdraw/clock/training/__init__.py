@@ -1,0 +1,1 @@
+"""Rebuild the clock's two networks. Needs the `train` extra."""
