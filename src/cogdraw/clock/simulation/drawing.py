@@ -149,7 +149,7 @@ def draw_clock(rng: Generator, plan: Plan, digits: Digits) -> Drawing:
         strokes += _scrawls(rng)
     if plan.time_written:
         _write_time(rng, plan, writer, height, drawing)
-    if rng.random() < 0.25 * mess**2:
+    if rng.random() < 0.2 * (mess - 0.15):
         amplitude, wavelength = rng.uniform(0.003, 0.011), rng.uniform(0.05, 0.15)
         steady = len(rim_strokes) if plan.face == "printed" else 0
         strokes[steady:] = [pen.trembling(rng, s, amplitude, wavelength) for s in strokes[steady:]]
