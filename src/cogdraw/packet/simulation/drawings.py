@@ -8,7 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from cogdraw.clock.simulation.drawing import draw_clock
-from cogdraw.clock.simulation.plan import dial, random_plan
+from cogdraw.clock.simulation.people import random_plan
+from cogdraw.clock.simulation.plan import dial
 from cogdraw.core.geometry import Pixels, Points, heading
 from cogdraw.cube.simulation import copies
 from cogdraw.cube.wireframe import LINES, corners_of
