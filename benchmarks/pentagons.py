@@ -36,7 +36,7 @@ def main() -> None:
         peer = float(subprocess.run(command, check=True, capture_output=True).stdout)
     ours, qip = file_to_row("pentagons", files), file_to_row("pentagons", files[::3], 1, method="qip")
     print(f"{'geompct, mean of ' + str(len(files)) + ' files':<36}{1000 * peer:7.1f} ms")
-    print(f"{'File to row':<36}{1000 * ours:7.1f} ms  {peer / ours:.1f}x  target 2x")
+    print(f"{'File to row':<36}{1000 * ours:7.1f} ms  {peer / ours:.1f}x  target 3x")
     print(f"{'File to row, --method qip':<36}{1000 * qip:7.1f} ms  target under 500 ms")
 
 
