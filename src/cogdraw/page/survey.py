@@ -97,8 +97,9 @@ class Survey:
             found = drawings_at(self.ink.strength, self._glance.places) if self._glance.places else ()
         if self.drawn is None:
             return found
-        if len(self.drawn.strokes.points) and all(region.probability(*TESTS) <= 0.5 for region in found):
-            # All that a pen recorded is one drawing, however far apart its pieces lie.
+        unrecognised = all(region.probability(*TESTS) <= 0.5 for region in found)
+        if unrecognised and len(self.drawn.strokes.points) and not self.drawn.printed:
+            # All that a pen put on a bare sheet is one drawing, however far apart its pieces lie.
             box = Box.around(self.drawn.to_page(self.drawn.strokes.points)).grown(2)
             found = (replace(look_at(self.ink.strength, box).region, outline=box.corners),)
         return tuple(_as_recorded(region, self.drawn) for region in found)

@@ -96,6 +96,8 @@ def test_a_pre_drawn_face_has_no_time_and_no_size():
     result = SCORER(replace(only(sitting.recording, sitting.recording.stroke > 0), printed=(circle,)))
     assert (result.face, result.parts_order) == ("printed", ("numerals", "hands"))
     assert result.post_face_latency_s is result.face_time_s is result.face_diameter_pct is None
+    barely_begun = SCORER(replace(only(sitting.recording, sitting.recording.stroke == 1), printed=(circle,)))
+    assert barely_begun.status != "absent"
 
 
 def test_erased_ink_is_a_correction_and_no_pause():
