@@ -99,3 +99,10 @@ def test_a_fault_that_tilt_could_have_made_is_doubtful():
 def test_a_good_drawing_is_not_reviewed_for_a_tilt_that_cannot_be_ruled_out():
     row = cogdraw.score("clock", _close_up(clock(), 0))
     assert (row.status, row.shulman, row.face_elongation) == ("ok", 5, None)
+
+
+@pytest.mark.parametrize("darkness", [0.3, 0.33, 0.36])
+def test_blurred_pencil_under_a_heading_is_not_lost_as_show_through(darkness):
+    page = (255 - darkness * (255 - pentagons_sheet().page[..., 0])).astype(np.uint8)
+    cv2.putText(page, "Please copy the figure, and take your time", (60, 100), 0, 1, 0, 2, cv2.LINE_AA)
+    assert cogdraw.score("pentagons", cv2.GaussianBlur(page, (0, 0), 0.8)).mmse_pentagons == 1

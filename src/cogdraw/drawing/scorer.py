@@ -124,7 +124,7 @@ class DrawingScorer(Scorer, Generic[Claim, Row, Limits]):
         """The results of a page that has been surveyed, perhaps for several tests."""
         rows = self._rows(page)
         # However the page is cleaned, what has been recognised as something else stays so.
-        if rows[0].status != "absent" or any(region.kind == "nothing" for region in page.drawings):
+        if rows[0].status != "absent" or page.may_have_lost_a_drawing:
             rows = weighed(rows, page.cleaned, lambda rival: self._rows(page.otherwise(rival)))
         return tuple(map(self._finished, rows))
 

@@ -121,6 +121,15 @@ class Survey:
         return lone is not None and agreement(self.drawings[0].box, lone) > _ALL_THE_INK
 
     @property
+    def may_have_lost_a_drawing(self) -> bool:
+        """Whether the glance saw one where cleaning left nothing, or only the darkest bits of faint marks."""
+        lost = [region for region in self.drawings if region.kind not in DRAWINGS]
+        if not lost:
+            return False
+        faint = any(rival.doubt.code == "faint" for rival in self.cleaned.rivals)
+        return faint or any(region.kind == "nothing" for region in lost)
+
+    @property
     def blank(self) -> bool:
         if self.drawn is not None:
             return not len(self.drawn.strokes.points)
