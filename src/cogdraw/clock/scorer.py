@@ -30,6 +30,7 @@ from cogdraw.core.rivals import Calls
 from cogdraw.core.scorer import Say
 from cogdraw.drawing.places import placed
 from cogdraw.drawing.scorer import DrawingScorer, not_scored
+from cogdraw.page.ink.quality import too_faint
 from cogdraw.page.regions.region import Region
 from cogdraw.page.survey import Survey
 
@@ -137,7 +138,9 @@ class ClockScorer(DrawingScorer[Task, ClockResult, Tolerances]):
         turn_deg, placement = best.detection.frame.turn_deg, reading.placement
         if reading.unknown_script > _SURELY_UNKNOWN:
             picture = Picture(page.ink.grey, [reading.points], [Panel()], turn_deg)
-            return replace(self.empty_row(), clocks_found=1, every_doubt=(_UNKNOWN_SCRIPT,), picture=picture)
+            # What shows through from the back of a sheet is mirrored, and so cannot be read either.
+            why = (_UNKNOWN_SCRIPT, *(replace(d, size=1.0) for d in too_faint(page.ink, reading.box)))
+            return replace(self.empty_row(), clocks_found=1, every_doubt=why, picture=picture)
 
         doubts = list(found.doubts)
         clocks = 1 + sum(other.is_attempt for other in sightings[1:])
