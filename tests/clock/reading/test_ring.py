@@ -53,6 +53,11 @@ def test_a_mark_that_is_unlikely_as_an_extra_still_fills_an_empty_place():
     assert _rings(HOURS, against_extras=9.0)[0].values == HOURS
 
 
+def test_plain_numerals_far_from_their_places_are_still_in_sequence():
+    written = [*HOURS[4:11], *HOURS[:3]]
+    assert _rings(written, against_extras=-2.0)[0].hours == tuple(written)
+
+
 def test_two_marks_on_the_same_ink_are_one_numeral():
     ring = _rings([*HOURS[:6], 6, *HOURS[6:]], same_ink=(5, 6))[0]
     assert ring.faultless

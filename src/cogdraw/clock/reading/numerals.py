@@ -19,9 +19,9 @@ _SURE = 0.5
 _BEYOND_FACE = 1.22
 #: Any mark may fill an empty place in the ring, but some are seldom extra numerals. These are the log odds
 #: against one that is such a note, cannot be made out, is on the tip of a hand, or touches a surer mark.
-_A_NOTE, _A_SCRAWL, _AN_ARROWHEAD, _A_PIECE = 8.0, 1.0, 3.0, 5.0
+_A_NOTE, _A_SCRAWL, _AN_ARROWHEAD, _A_PIECE = 8.0, 1.5, 3.0, 8.0
 #: And these are the log odds for one that is plainly written within this share of the ring's radius.
-_IN_THE_RING, _RING_WIDTH = 1.8, 0.17
+_IN_THE_RING, _RING_WIDTH = 1.5, 0.17
 #: In numerals' heights.
 _ON_A_TIP, _TOUCHING = 0.6, 0.9
 #: A mark with less chance than this of being a numeral is not weighed.

@@ -20,9 +20,11 @@ _FAULTY = 1.5
 _GAP = np.array([0, *(2.7 + 0.5 * np.arange(12))])
 _EXTRA, _COUNTING_ON = 2.9, 1.9
 #: The odds of a mark already allow for how rare extra numerals are, so they count for more here.
-_SHARPNESS = 1.8
+_SHARPNESS = 1.6
 #: Place is a weak hint, so that it breaks ties and never outweighs a legible numeral.
 _PLACE_SPREAD_DEG, _MAX_PLACE_COST = 30.0, 1.1
+#: More than any place costs, or numerals that are only crowded would be taken as out of order.
+_CHEAPEST_EXTRA = 1.5
 
 _CLOCKWISE = np.array([12, *range(1, 12)])
 _ANTICLOCKWISE = np.array([12, *range(11, 0, -1)])
@@ -63,10 +65,10 @@ class Ring:
 
 
 def _search(
-    fits: Floats, extras: Floats, guesses: NDArray[np.intp], clashes: NDArray[np.bool_]
+    fits: Floats, extras: Floats, against: Floats, guesses: NDArray[np.intp], clashes: NDArray[np.bool_]
 ) -> tuple[Floats, NDArray[np.intp], NDArray[np.intp]]:
     """The cheapest readings: their costs, their sequences and their choice for each mark."""
-    costs = np.array([rarity and rarity + _FAULTY for _, _, rarity in _SEQUENCES])
+    costs = np.array([rare and rare + _FAULTY for _, _, rare in _SEQUENCES])
     sequences, faulty = np.arange(len(costs)), costs > 0
     # The place of the first numeral in sequence, how many places on the last one is, and the last value.
     first, onward, last = np.full((3, len(costs)), -1)
@@ -76,7 +78,8 @@ def _search(
         gaps = reached - onward[:, None] - 1
         faults = np.zeros((len(costs), _NOTHING + 1))
         faults[:, :12] = np.where(gaps < 0, np.inf, _GAP[gaps])
-        faults[:, 12:_NOTHING] = np.where(_VALUES[guess] == last[:, None] + 1, _COUNTING_ON, _EXTRA)
+        rarity = np.where(_VALUES[guess] == last[:, None] + 1, _COUNTING_ON, _EXTRA)
+        faults[:, 12:_NOTHING] = np.maximum(rarity + against[mark], _CHEAPEST_EXTRA)
         totals = costs[:, None] + faults + _FAULTY * ((faults > 0) & ~faulty[:, None])
         totals[:, :12] += fit[sequences]
         totals[:, 12:_NOTHING] += extra
@@ -143,8 +146,8 @@ def read_rings(
     off_place = signed(bearings_deg[:, None] - 30.0 * _PLACES) / _PLACE_SPREAD_DEG
     fits = as_value[:, _WRITTEN] + np.minimum(0.5 * off_place**2, _MAX_PLACE_COST)[:, None]
     guesses = np.argsort(as_value, 1)[:, :_GUESSES]
-    extras = np.take_along_axis(as_value, guesses, 1) + against_extras[:, None]
-    costs, sequences, choices = _search(fits, extras, guesses, clashes)
+    extras = np.take_along_axis(as_value, guesses, 1)
+    costs, sequences, choices = _search(fits, extras, against_extras, guesses, clashes)
 
     order = np.argsort(costs, kind="stable")
     order = order[costs[order] < costs.min() + _BEAM_DEPTH - 4]
