@@ -1,7 +1,7 @@
 """`python -m validation.pages DATA` prints how well the tests are found on whole pages, and told from print."""
 
 import argparse
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -10,14 +10,15 @@ import numpy as np
 from numpy.random import Generator
 
 import cogdraw
-from cogdraw.core.geometry import Pixels
+from cogdraw.core.geometry import Box, Pixels
 from cogdraw.core.page import Page
 from cogdraw.core.result import Result
-from cogdraw.packet.simulation import pages
+from cogdraw.packet.simulation import drawings, pages
 from cogdraw.packet.simulation.forms import cells, outline, somewhere_in
 from cogdraw.packet.simulation.sketch import Sketch, Stamp
 from cogdraw.page.survey import survey
 from cogdraw.registry import scorer_for
+from cogdraw.simulation import paper
 from cogdraw.simulation.digits import Digits
 from validation.figures import Labels, labels_in, proportion
 
@@ -29,6 +30,7 @@ _COLUMNS: dict[str, dict[str | None, str]] = {
     "trail": {None: "trail"},
 }
 _FORMS_TO_A_DRAWING = 8
+_ROOM_PX = 80
 
 
 def _given(test: str, labels: Labels) -> Counter[str | None]:
@@ -87,28 +89,43 @@ def impaired_clocks(folder: Path, listing: bool) -> None:
     proportion("Given a score", [row.measured for row in rows])
 
 
+def crossed_out(data: Path) -> None:
+    """Real drawings under simulated crosses, strokes and scribbles."""
+    rng = np.random.default_rng(0)
+    print("\nReal drawings that were then crossed out by the simulator")
+    for test, pattern in (("clock", "clocks/*.png"), ("cube", "cubes/???.png"), ("trail", "trails/*g")):
+        scorer, rows = scorer_for(test), []
+        for path in sorted(data.glob(pattern)):
+            grey = cv2.copyMakeBorder(cv2.imread(str(path), 0), *[_ROOM_PX] * 4, cv2.BORDER_REPLICATE)
+            box = Box(0, 0, grey.shape[1], grey.shape[0]).grown(-1.2 * _ROOM_PX)
+            strokes = drawings.crossed_out(rng, Sketch("scrawl", [box.corners])).crossing
+            rows.append(scorer(Page(np.minimum(grey, paper.inked(list(strokes), *grey.shape[::-1], 3)))))
+        proportion(f"{test}: scored with no doubt", [row.status == "ok" for row in rows], "none")
+
+
+def _outcomes(page: pages.SimulatedPage, test: str, rows: Sequence[Result]) -> dict[str, bool]:
+    own = [thing for thing in page.things if thing.kind == test]
+    sure, scored = any(row.status == "ok" for row in rows), any(row.measured for row in rows)
+    drawn = [thing for thing in own if thing.maker != "print"]
+    if len(drawn) == 1 and drawn[0].crossed_out:
+        return {"Crossed out and alone: scored with no doubt": sure}
+    if drawn:
+        return {"An attempt: dropped as absent": all(row.status == "absent" for row in rows)}
+    if any(thing.kind == "scrawl" for thing in page.things):
+        return {"A scrawl: dropped as absent": all(row.status == "absent" for row in rows)}
+    name = "Only the printed model" if own else "Without the test"
+    return {f"{name}: given a score": scored, f"{name}: scored with no doubt": sure}
+
+
 def simulated(count: int) -> None:
     """From seeds that training does not use."""
     rng, digits = np.random.default_rng(2025), Digits()
-    outcomes: dict[str, list[bool]] = {}
+    scorers, outcomes = {test: scorer_for(test) for test in _COLUMNS}, defaultdict(list)
     for page in (pages.any_page(rng, digits) for _ in range(count)):
         surveyed = survey(Page(page.grey))
-        for kind in ("clock", "pentagons", "cube", "trail"):
-            held, own = surveyed.holding(kind), [thing for thing in page.things if thing.kind == kind]
-            drawn = [thing for thing in own if thing.maker != "print"]
-            facts = {}
-            if drawn:
-                facts["Pages whose attempt is dropped"] = not (held.attempts or held.scrawls or held.models)
-                facts["Pages whose attempt is taken for print"] = bool(held.models and not held.attempts)
-            else:
-                facts["Pages with print taken for an attempt" if own else "Pages with a false attempt"] = (
-                    bool(held.attempts)
-                )
-            if len(drawn) == 1 and held.attempts:
-                name = "Crossings-out noticed" if drawn[0].crossed_out else "Crossings-out imagined"
-                facts[name] = held.attempts[0].crossed_out > 0.2
-            for name, outcome in facts.items():
-                outcomes.setdefault(name, []).append(outcome)
+        for test, scorer in scorers.items():
+            for name, outcome in _outcomes(page, test, scorer.on_page(surveyed)).items():
+                outcomes[name].append(outcome)
     print(f"\n{count} simulated pages and cropped pictures, for each of the four tests")
     for name in sorted(outcomes):
         proportion(name, outcomes[name])
@@ -124,6 +141,7 @@ def main() -> None:
     for test in arguments.tests:
         in_packets(test, arguments.data / "packets", arguments.list)
     impaired_clocks(arguments.data / "clocks-shulman", arguments.list)
+    crossed_out(arguments.data)
     simulated(arguments.simulated)
 
 

@@ -8,9 +8,10 @@ import pytest
 from cogdraw.api import scoring_for
 from cogdraw.batch.accounting import accounted_for
 from cogdraw.core.geometry import Box
+from cogdraw.cube.simulation.gallery import strokes_of
 from cogdraw.packet.simulation import drawings, others
 from cogdraw.packet.simulation.forms import outline
-from cogdraw.packet.simulation.sketch import Sketch
+from cogdraw.packet.simulation.sketch import Sketch, Stamp
 from cogdraw.page.survey import survey
 from cogdraw.registry import scorer_for
 from tests import forms
@@ -84,6 +85,18 @@ def test_a_crossed_out_clock_is_doubtful_alone_and_left_out_beside_another():
     assert "crossed-out attempt was left out" in row.message
 
 
+def test_an_empty_printed_face_is_never_scored_without_a_doubt():
+    face = (drawings.printed_circle(forms.rng(3)), TOP)
+    row = CLOCK(forms.page(face, ("text", Box(380, 520, 800, 545))))
+    assert (row.status, "empty-face" in codes(row)) == ("review", True)
+
+
+def test_a_struck_cube_is_doubtful_though_the_stroke_is_only_one_added_line():
+    cube = Sketch("cube", strokes_of(forms.rng(), "correct")).fitted(TOP)
+    struck = replace(cube, crossing=[np.array([250 + 620j, 810 + 130j])])
+    assert "crossed-out" in codes(scorer_for("cube")(forms.page((struck, TOP))))
+
+
 def test_a_scrawl_goes_to_review_with_no_picture():
     row = CLOCK(forms.page((drawings.scrawl(forms.rng(3)), TOP_RIGHT), ("table", LOWER_HALF)))
     assert (row.status, row.recognised, row.picture) == ("review", False, None)
@@ -98,6 +111,15 @@ def framed_name(_):
 def test_no_test_shows_a_name_as_its_drawing(name, seed):
     page = forms.page((name(forms.rng(seed)), TOP), ("text", Box(380, 330, 680, 360)), seed=seed)
     assert not any(row.picture for row in PACKET.results(page))
+
+
+def test_a_photograph_and_a_scale_of_faces_are_no_drawings():
+    faces = [
+        (Sketch("picture", printed=others.smiley(forms.rng(n))), Box(150 * n, 200, 150 * n + 110, 310))
+        for n in range(1, 6)
+    ]
+    photograph = Sketch("picture", stamps=[Stamp(others.photograph(forms.rng(1)), 0, 1)])
+    assert {row.status for row in PACKET.results(forms.page(*faces, (photograph, LOW_LEFT)))} == {"absent"}
 
 
 @pytest.mark.parametrize("turns", range(4))

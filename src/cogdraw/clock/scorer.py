@@ -15,7 +15,7 @@ from cogdraw.clock.reading import networks
 from cogdraw.clock.reading.measures import ON_PAPER, Setting, measure
 from cogdraw.clock.reading.parts import Parts
 from cogdraw.clock.reading.search import Sighting, find_clocks, look_closer
-from cogdraw.clock.reading.tasks import Task, tasks_of
+from cogdraw.clock.reading.tasks import Task, placed_by_hand, tasks_of, with_neat_copies
 from cogdraw.clock.result import ClockResult
 from cogdraw.clock.row import scored_row
 from cogdraw.clock.rubrics.manos_wu import MANOS_WU
@@ -36,8 +36,6 @@ from cogdraw.page.survey import Survey
 
 #: In legible numerals.
 _PLAINLY_A_CLOCK = 8
-#: A printed clock that the page reader is this sure of is not traced.
-_PLAINLY_PRINTED = 0.985
 #: Below this the numerals may as well be scrawls, so the scores are suggested and doubtful.
 _SURELY_UNKNOWN = 0.8
 _UNKNOWN_SCRIPT = not_scored(
@@ -90,22 +88,25 @@ class ClockScorer(DrawingScorer[Task, ClockResult, Tolerances]):
 
     def claim(self, page: Survey) -> list[Task]:
         held = page.holding(self.kind)
-        neat = tuple(m for m in held.models if m.printed < _PLAINLY_PRINTED and self._wavers(m, page))
-        models = tuple(model for model in held.models if model not in neat)
-        return tasks_of(replace(held, attempts=held.attempts + neat, models=models))
+        return tasks_of(with_neat_copies(held, lambda region: self._by_hand(region, page)))
 
-    def _wavers(self, region: Region, page: Survey) -> bool:
-        """Whether the rim, traced at full size, is a hand's."""
+    def _by_hand(self, region: Region, page: Survey) -> bool:
+        """Whether its rim wavers or is missing, or its numerals stray."""
         sightings = find_clocks(networks.detector(), page.ink.strength, [region.box])
-        faces = (measure(sighting.reading.parts).face for sighting in sightings)
-        return any(face and face.waver_pct > 2 * self.tolerances.printed_face_waver_pct for face in faces)
+        return any(
+            parts.face is None
+            or parts.face.waver_pct > self.tolerances.printed_face_waver_pct
+            or placed_by_hand(parts.numerals)
+            for parts in (sighting.reading.parts for sighting in sightings)
+        )
 
     def settled(self, row: ClockResult) -> list[str]:
-        """A ring of legible numerals is a clock, and a face that wavers is no printed one's."""
+        """A ring of legible numerals is a clock, and one whose face wavers or whose numerals stray is not print."""
         codes = ["unrecognised"] if self.legibility(row) >= _PLAINLY_A_CLOCK else []
         printed = any(fault.code == PRINTED.code for score in row.every_score for fault in score.faults)
         bent = any(doubt.code == "bent-print" for doubt in row.every_doubt)
-        return codes if printed or bent or not row.measured else [*codes, "printed"]
+        by_hand = row.parts is not None and (placed_by_hand(row.parts.numerals) or not (printed or bent))
+        return [*codes, "printed"] if by_hand else codes
 
     def watched(self, results: Iterable[Result], say: Say) -> Iterator[Result]:
         if self.time_given is None:
@@ -127,7 +128,9 @@ class ClockScorer(DrawingScorer[Task, ClockResult, Tolerances]):
             row = replace(self.empty_row(), every_doubt=(_EMPTY_FACE,))
         else:
             row = self.unreadable(claim.attempts[0], page)
-        return replace(row, condition=claim.condition, every_doubt=(*row.every_doubt, *claim.doubts))
+        said = {doubt.code for doubt in row.every_doubt}
+        doubts = (*row.every_doubt, *(doubt for doubt in claim.doubts if doubt.code not in said))
+        return replace(row, condition=claim.condition, every_doubt=doubts)
 
     def _read(self, sightings: list[Sighting], page: Survey) -> ClockResult:
         best = look_closer(networks.detector(), page.ink.strength, sightings[0])

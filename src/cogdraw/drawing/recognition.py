@@ -18,6 +18,8 @@ _Row = TypeVar("_Row", bound=Result)
 
 #: The networks are trained never to be quite sure, so less doubt than this is none.
 _ALWAYS_UNSURE = 0.04
+#: What is this plain stands against a test's own reading, to which a fold bends print and a stroke adds a line.
+_PLAIN = {"printed": 0.95, "crossed-out": 0.7, "unrecognised": 1.0}
 _SURELY_A_DRAWING, _MAY_BE_A_NAME = 0.9, 0.05
 PRINTED = Doubt("printed", "the figure looks machine-printed, so it may be the model and not a copy")
 _LEFT_OUT = "a crossed-out attempt was left out"
@@ -49,7 +51,7 @@ def may_be_shown(drawing: Box, page: Survey) -> bool:
 def as_recognised(row: _Row, page: Survey, kind: Kind, likeness: str, settled: Collection[str]) -> _Row:
     """The row with the doubts about the attempt that it shows, and a picture that shows nothing else.
 
-    Doubts whose codes are `settled` are left out.
+    Doubts whose codes are `settled` are left out, unless what they name is plain to see.
     """
     if not isinstance(row.picture, Picture):
         return row
@@ -60,9 +62,12 @@ def as_recognised(row: _Row, page: Survey, kind: Kind, likeness: str, settled: C
     row = replace(row, picture=row.picture.hiding(page.stickers) if shown else None)
     if (region := held.at(box)) is None:
         return row
-    said = {*settled, *(doubt.code for doubt in row.every_doubt)}
+    said = {doubt.code for doubt in row.every_doubt}
     doubts = (
-        d for d in _doubts(region, held, kind, likeness) if d.size > _ALWAYS_UNSURE and d.code not in said
+        doubt
+        for doubt in _doubts(region, held, kind, likeness)
+        if doubt.code not in said
+        and doubt.size > (_PLAIN[doubt.code] if doubt.code in settled else _ALWAYS_UNSURE)
     )
     return replace(
         row,

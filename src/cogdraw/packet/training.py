@@ -11,12 +11,10 @@ from cogdraw.simulation.digits import Digits
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(
-        description="Train the page reader on simulated pages. The defaults are the shipped run's."
-    )
+    parser = argparse.ArgumentParser(description="Train the page reader on simulated pages.")
     parser.add_argument("data", type=Path, help="the folder with pendigits-orig.tra and pendigits-orig.tes")
     parser.add_argument("--out", type=Path, required=True, help="the folder for finder.onnx and namer.onnx")
-    parser.add_argument("--steps", type=int, default=10_000)
+    parser.add_argument("--steps", type=int, default=12_300)
     parser.add_argument("--seconds", type=float, default=float("inf"), help="end sooner, by the clock")
     parser.add_argument("--seed", type=int, default=0)
     arguments = parser.parse_args()

@@ -48,7 +48,7 @@ def writing(rng: Generator, writer: Writer, lines: int = 1) -> Sketch:
             word = (
                 writer.write(rng, str(rng.integers(3000)))
                 if digits
-                else [_joined_up(rng, rng.integers(2, 8))]
+                else [_joined_up(rng, int(rng.integers(2, 8)))]
             )
             span = np.concatenate(word).real
             strokes += [stroke - span.min() + left + 2.2j * row for stroke in word]
@@ -121,7 +121,7 @@ def _other_task(rng: Generator) -> list[Points]:
         unit = np.array([0, -1j, 1 - 1j, 1, 1.5, 2 - 1j, 2.5])
         return [pen.resample(np.concatenate([unit + 3 * n for n in range(count // 2)]), 240)]
     if way == "spiral":
-        return [turn * np.exp(1j * turn * rng.uniform(3, 5)) / 6]
+        return [np.asarray(turn * np.exp(1j * turn * rng.uniform(3, 5)) / 6, complex)]
     if way == "star":
         return [pen.resample(heading(np.arange(11) * 36) * np.resize([1, 0.4], 11), 240)]
     return [(0.25 + 0.75 * np.abs(np.sin(turn * count / 2))) * np.exp(1j * turn), 0.25 * RING]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.random import Generator
 from PIL import Image
 
-from cogdraw.core.geometry import Box, Floats, Pixels
+from cogdraw.core.geometry import Box, Floats, Pixels, Points
 from cogdraw.packet.simulation import drawings, others
 from cogdraw.packet.simulation.forms import TASK_ODDS, Form, any_contents, outline, somewhere_in
 from cogdraw.packet.simulation.sheet import Sheet, Thing
@@ -101,7 +101,7 @@ def _worn(rng: Generator, ink: Pixels) -> Pixels:
 def _sources(rng: Generator, width: int, height: int, photo: bool) -> Floats:
     """For a coarse grid over the picture, the point of the sheet that each node shows."""
     steps = np.linspace(-0.5, 0.5, _GRID)
-    nodes = steps * width + 1j * steps[:, None] * height
+    nodes: Points = np.asarray(steps * width + 1j * steps[:, None] * height, complex)
     side = max(width, height)
     nodes = nodes * pen.turn(rng.normal(0, 5 if photo else 1.2))
     if photo:
@@ -142,7 +142,7 @@ def _captured(rng: Generator, sheet: Sheet) -> SimulatedPage:
         x, y = ((more - side) // 2 for more, side in zip(grown, size, strict=True))
         dense = cv2.resize(sources, grown)[y : y + size[1], x : x + size[0]]
         desk = rng.uniform(20, 220) if rng.random() < (0.75 if photo else 0.1) else paper
-        grey = cv2.remap(grey, dense, None, cv2.INTER_LINEAR, borderValue=desk)  # type: ignore[call-overload]
+        grey = cv2.remap(grey, dense, None, cv2.INTER_LINEAR, borderValue=desk)
         owners = cv2.remap(owners, dense, None, cv2.INTER_NEAREST)
         things = _moved(things, sources, size)
     if rng.random() < 0.4:

@@ -36,7 +36,9 @@ def _wider(inked: Pixels, own: Pixels, frame: Frame) -> Box | None:
         np.bincount(marks[inked > 0], minlength=count),
         np.bincount(marks[own > 0], minlength=count),
     )
-    left, top, width, height = cv2.boundingRect((2 * owned > sizes).astype(np.uint8)[marks])
+    left, top, width, height = cv2.boundingRect(
+        np.take((2 * owned > sizes).astype(np.uint8), np.asarray(marks, np.int32))
+    )
     edges = np.array([left, top, left + width, top + height], float)
     cut = edges == (0, 0, frame.side_px, frame.side_px)
     if not (width and cut.any()):

@@ -87,7 +87,7 @@ def _finder_losses(maps: Tensor, batch: Batch) -> Batch:
 
 def _namer_losses(own: Tensor, whole: Tensor, views: Tensor, batch: Batch) -> Batch:
     kind, maker, crossed = batch["answers"].long().unbind(1)
-    kinds, makers, crossing = whole.split([len(KINDS), len(MAKERS), 1], 1)
+    kinds, makers, crossing = torch.split(whole, [len(KINDS), len(MAKERS), 1], 1)
     drawing = (kind < len(DRAWINGS)).float()
     inked = (functional.max_pool2d(views, CLOSE_CELL_PX) > 0.2)[:, 0] * drawing[:, None, None]
     owned = functional.binary_cross_entropy_with_logits(own[:, 0], batch["own"].float(), reduction="none")
