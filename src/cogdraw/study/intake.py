@@ -40,6 +40,8 @@ class Taken:
     results: list[Result] = field(default_factory=list)
     notices: set[Notice] = field(default_factory=set)
     owner: Owner = field(default_factory=Owner)
+    #: Whose this file says it is, while another file says otherwise. The run's rows must not name that other person.
+    claimed: Owner | None = None
 
 
 class Intake:
@@ -117,7 +119,7 @@ class Intake:
             page, returned = self._new_page(arrival), False
         else:
             returned = self._meet_again(page, arrival, taken)
-        taken.page, taken.owner = page, owners.owner_of(study, page)
+        taken.page, taken.owner = page, taken.claimed or owners.owner_of(study, page)
         for stale in column(
             study, "SELECT page FROM origin WHERE path = ? AND number = ?", [arrival.path, arrival.number]
         ):
@@ -199,6 +201,8 @@ class Intake:
         contested = any(owners.conflict(study, claimed, origins.said_at(other)) for other in live)
         taken.notices.add("copy" if here is None and live else "known")
         self._settle_owner(page, said, corrects, contested, taken)
+        if not self._in_person and value(study, "SELECT contested FROM page WHERE id = ?", [page]):
+            taken.claimed = claimed
         for origin in gone:
             study.execute("DELETE FROM origin WHERE path = ? AND number = ? AND page = ?", [*origin[:3]])
         if origins.on_disk(arrival.path) and not live:
