@@ -5,6 +5,7 @@ import pytest
 from cogdraw import UsageError
 from cogdraw.cohort import linear
 from cogdraw.cohort.analysis import analyse
+from cogdraw.cohort.people import read_people
 from tests.cohort.cohorts import visits, write
 from validation.cohort import PLANTED, simulate
 
@@ -245,3 +246,10 @@ def test_one_kind_of_drawing_is_chosen_with_where(table, tmp_path):
     assert estimates(write(tmp_path / "s.csv", both), table, where={"Kind": "Copy"}) == estimates(
         table, table
     )
+
+
+def test_visits_whose_participant_is_na_are_not_one_person(tmp_path):
+    path = tmp_path / "people.csv"
+    path.write_text("participant,years,age,sex,education\nNA,0,70,F,12\nNA,1,71,F,12\nP1,0,80,M,9\n")
+    read = read_people(path, {}, (), None).visits.values()
+    assert [visit.is_complete for visit in read] == [False, False, True]

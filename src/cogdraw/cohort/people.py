@@ -71,7 +71,9 @@ def _renamed(path: Path | Frame, mapping: Mapping[str, str]) -> Table:
     used = {name: source for name, source in sources.items() if source is not None}
     others = [name for name in table.columns if name not in _COLUMNS]
     rows = (
-        Row(row.number, {n: row.cells[n] for n in others} | {n: row.cells[s] for n, s in used.items()})
+        Row(
+            row.number, {n: row.cells[n] for n in others} | {n: cells.filled(row, s) for n, s in used.items()}
+        )
         for row in table.rows
     )
     return replace(table, columns=(*others, *used), rows=tuple(rows))

@@ -16,7 +16,7 @@ from cogdraw.learning.columns import Columns, group_and_split, part_in, part_nam
 from cogdraw.learning.dataset import Classes, Dataset, Item, Label
 from cogdraw.learning.numeric.labels import halved, numbers_in, seem_numeric
 from cogdraw.learning.rated import from_study
-from cogdraw.tables.cells import is_blank, years
+from cogdraw.tables.cells import filled, is_blank, years
 from cogdraw.tables.frame import Frame, read_source
 from cogdraw.tables.join import NamedFiles
 from cogdraw.tables.table import Row, Table, column_key
@@ -96,12 +96,12 @@ def _item(row: Row, label: Label, age: float, files: NamedFiles, where: str, tes
     found = files.find(named, where)
     if found is None:
         return f"{where}: {named} was not found" if named else f"{where}: there is a label but no file"
-    page = 1 if test.of_whole_files else parse_label(row.cells.get("page") or "1")
+    page = 1 if test.of_whole_files else parse_label(filled(row, "page") or "1")
     try:
         pages = 1 if test.of_whole_files else load.count_pages(Path(found))
     except InputError as error:
         return f"{where}: {named}: {error}"
-    if pages > 1 and not row.cells.get("page"):
+    if pages > 1 and not filled(row, "page"):
         raise UsageError(f"{where}: {named} has {pages} pages. Say which in a column called page")
     if not isinstance(page, int) or not 1 <= page <= pages:
         return f"{where}: {named} has no page {page}"

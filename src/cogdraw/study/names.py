@@ -26,7 +26,7 @@ class Owner(NamedTuple):
 
 def clean_name(text: str | None, what: str) -> str | None:
     """Identifiers go into tables unchanged, so they must not be anything that a spreadsheet would run."""
-    text = (text or "").strip()
+    text = (text or "").replace("\N{NO-BREAK SPACE}", " ").strip()
     if len(text) > MAX_NAME or not text.isprintable() or text.startswith(("=", "+", "-", "@")):
         raise UsageError(
             f"the {what} {text[:30]!r} must be up to {MAX_NAME} plain characters, not starting with = + - or @"

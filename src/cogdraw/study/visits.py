@@ -8,6 +8,7 @@ from pathlib import Path
 from cogdraw.core.errors import InputError, UsageError
 from cogdraw.inputs import load
 from cogdraw.study.names import Owner, clean_owner
+from cogdraw.tables.cells import filled
 from cogdraw.tables.join import rows_for
 from cogdraw.tables.table import read_table
 
@@ -93,9 +94,7 @@ def by_table(path: Path, files: Sequence[str], say: Callable[[str], object]) -> 
     found = {
         key: _checked(
             f"{path}, row {row.number}",
-            row.cells["participant"],
-            row.cells.get("visit"),
-            row.cells.get("visit_date"),
+            *(filled(row, column) for column in ("participant", "visit", "visit_date")),
         )
         for key, row in rows.items()
     }

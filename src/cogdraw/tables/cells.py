@@ -24,6 +24,12 @@ def is_blank(text: str) -> bool:
     return text.casefold() in _BLANKS
 
 
+def filled(row: Row, column: str) -> str:
+    """Empty for the NA that R writes, which would otherwise make one person of all who lack a name."""
+    text = row.cells.get(column, "")
+    return "" if is_blank(text) else text
+
+
 def _where(table: Table, row: Row, column: str) -> str:
     return f"{table.path}, row {row.number}: {column} {row.cells[column]!r}"
 

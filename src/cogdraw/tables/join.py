@@ -9,6 +9,7 @@ from pathlib import Path, PurePosixPath
 
 from cogdraw.core.errors import UsageError
 from cogdraw.inputs.find import inputs_below
+from cogdraw.tables.cells import filled
 from cogdraw.tables.table import Row, Table
 
 
@@ -56,7 +57,7 @@ def rows_for(
     matched: dict[tuple[str, int], Row] = {}
     unmatched = []
     for row in table.rows:
-        where, page = f"{table.path}, row {row.number}", row.cells.get("page", "").removesuffix(".0")
+        where, page = f"{table.path}, row {row.number}", filled(row, "page").removesuffix(".0")
         file = index.find(row.cells["file"], where)
         if page and not page.isdecimal():
             raise UsageError(f"{where}: the page {page!r} is not a whole number")
