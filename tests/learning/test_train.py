@@ -205,7 +205,7 @@ def test_without_pytorch_the_default_trains_and_the_others_say_what_to_install(r
         ("train", *data, tmp_path / "c", "--method", "api-net"),
     )
     assert re.findall(r"^status (\d)", done.stderr, re.MULTILINE) == ["0", "0", "2"]
-    assert "pip install '.[train]'" in done.stderr
+    assert '-m pip install "cogdraw[train]"' in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ from urllib.parse import urlsplit
 
 import cv2
 
-from cogdraw.core.errors import UsageError
+from cogdraw.core.errors import UsageError, how_to_install
 
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 _CONNECT_S = 15
@@ -107,7 +107,7 @@ class Cluster:
             import distributed
         except ModuleNotFoundError:
             raise UsageError(
-                "--scheduler needs Dask. In cogdraw's folder, run: pip install '.[cluster]'"
+                f"--scheduler needs Dask, which is in the cluster extra. {how_to_install('cluster')}"
             ) from None
         self._killed = distributed.KilledWorker
         try:

@@ -15,7 +15,7 @@ from PIL.JpegImagePlugin import JpegImageFile
 from PIL.TiffImagePlugin import TiffImageFile
 
 from cogdraw.core.content import version_of
-from cogdraw.core.errors import InputError
+from cogdraw.core.errors import InputError, how_to_install
 from cogdraw.core.geometry import Pixels
 from cogdraw.core.page import MAX_PIXELS, WORKING_SIDE_PX, Page, check_size, damaged, too_large
 from cogdraw.page.formats import tiff
@@ -32,7 +32,7 @@ def _enable_heic() -> None:
         import pillow_heif
     except ImportError:
         raise InputError(
-            "HEIC needs an extra: install cogdraw with pip install '.[heic]', or export the photo as JPEG"
+            f"HEIC needs the heic extra, unless you export the photo as JPEG. {how_to_install('heic')}"
         ) from None
     pillow_heif.register_heif_opener(thumbnails=False)
 

@@ -5,7 +5,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
-from cogdraw.core.errors import OutputError, UsageError
+from cogdraw.core.errors import OutputError, UsageError, how_to_install
 from cogdraw.core.result import Cell
 from cogdraw.output.atomic import writing_to
 from cogdraw.output.earlier import would_be_lost
@@ -22,9 +22,7 @@ def _readstat() -> Any:
     try:
         import pyreadstat
     except ModuleNotFoundError:
-        raise UsageError(
-            "SPSS and Stata files need the stats extra. In cogdraw's folder, run: pip install '.[stats]'"
-        ) from None
+        raise UsageError(f"SPSS and Stata files need the stats extra. {how_to_install('stats')}") from None
     return pyreadstat
 
 
