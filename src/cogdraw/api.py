@@ -17,7 +17,7 @@ from cogdraw.core.result import Result
 from cogdraw.core.scorer import Scoring
 from cogdraw.core.sheet import Sheet
 from cogdraw.inputs import load
-from cogdraw.inputs.find import find_inputs
+from cogdraw.inputs.find import Found, find_inputs
 from cogdraw.page.formats import raster
 from cogdraw.pen.formats import memory
 from cogdraw.registry import PACKET, scoring_named
@@ -42,6 +42,12 @@ def scoring_for(test: str, model: PathLike | None = None, **options: Any) -> Sco
     from cogdraw.learning.with_model import with_models
 
     return with_models(test, [model], **options)
+
+
+def inputs_for(scorer: Scoring, paths: Iterable[str]) -> Found:
+    """In folders, the kinds of file that this scorer cannot take are passed over."""
+    layout = scorer.layout
+    return find_inputs(paths, layout.takes_pictures, layout.takes_recordings)
 
 
 @overload
@@ -131,7 +137,7 @@ def score_files(
       `jobs=1` runs in this process.
     """
     scorer = scoring_for(test, **options)
-    found = find_inputs(_several(paths), scorer.layout.takes_pictures)
+    found = inputs_for(scorer, _several(paths))
     results = batch.run(scorer, found.files, batch.Cores(jobs, scheduler, timeout), pictures, pages=pages)
     return scorer.gathered(results, _unsaid)
 
@@ -155,7 +161,7 @@ def explain(
     from cogdraw.learning.with_model import explainers
 
     scorer = explainers(_several(models), reference, **options)
-    found = find_inputs(_several(paths), scorer.layout.takes_pictures)
+    found = inputs_for(scorer, _several(paths))
     return scorer.gathered(batch.run(scorer, found.files, batch.Cores(jobs), pictures=True), _unsaid)
 
 

@@ -28,9 +28,9 @@ PACKET = "packet"
 _TOTALS = ("cogdraw.packet.result:VISUOSPATIAL",)
 
 
-def _known(test: str) -> str:
-    if test not in TESTS:
-        raise UsageError(f"there is no test called {test!r}. Choose from: {', '.join(TESTS)}")
+def _known(test: str, others: Iterable[str] = (), where: str = "") -> str:
+    if test not in (names := (*TESTS, *others)):
+        raise UsageError(f"{where}there is no test called {test!r}. Choose from: {', '.join(names)}")
     return test
 
 
@@ -58,7 +58,8 @@ def tablet_tasks() -> dict[str, tuple[Test, Task]]:
 
 def tests_named_in(tolerances: str | os.PathLike[str] | None) -> set[str]:
     """For a run of several tests, whose file of tolerances need not name them all."""
-    return set() if tolerances is None else set(map(_known, read_tolerances(tolerances, next(iter(TESTS)))))
+    named = {} if tolerances is None else read_tolerances(tolerances, next(iter(TESTS)))
+    return {_known(test, where=f"{tolerances}: ") for test in named}
 
 
 def scorer_for(
@@ -75,7 +76,7 @@ def scorer_for(
 
 def scoring_named(test: str, **options: Any) -> Scoring:
     """A test's scorer, or the packet's."""
-    if test != PACKET:
+    if _known(test, [PACKET]) != PACKET:
         return scorer_for(test, **options)
     packet = _resolved("cogdraw.packet.scorer")
     scoring: Scoring = packet.configured(packet.options_by_test(**options))

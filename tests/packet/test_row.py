@@ -102,6 +102,12 @@ def test_a_file_whose_pages_belong_to_two_visits_gives_a_row_for_each():
     assert [(row.visit, row.tests_found) for row in rows] == [("1", ("clock", "cube")), ("2", ("clock",))]
 
 
+def test_a_visit_whose_pages_hold_no_test_says_so():
+    _, row = gathered([drawing("clock", visit="1"), replace(absent("clock", 2), visit="2")])
+    assert (row.status, row.confidence) == ("review", 0)
+    assert row.message.startswith("Check: none of the tests was found")
+
+
 def test_the_summary_names_files_that_lack_what_most_have():
     said = []
     odd = [drawing("clock", file="c.pdf"), drawing("trail", file="c.pdf"), drawing("pentagons", file="c.pdf")]
@@ -118,7 +124,11 @@ def test_only_the_tests_of_the_scales_asked_for_are_looked_for():
 
 @pytest.mark.parametrize(
     ("options", "cause"),
-    [({"axes": "x,y"}, "no option axes"), ({"scales": "moca"}, "no scale"), ({"model": "m"}, "not a model folder")],
+    [
+        ({"axes": "x,y"}, "no option axes"),
+        ({"scales": "moca"}, "no scale"),
+        ({"model": "m"}, "not a model folder"),
+    ],
 )
 def test_an_option_that_does_not_suit_a_packet_is_refused(options, cause):
     with pytest.raises(cogdraw.UsageError, match=cause):

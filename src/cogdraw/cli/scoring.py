@@ -11,13 +11,12 @@ import typer
 from typer import Option
 
 from cogdraw import batch
-from cogdraw.api import scoring_for
+from cogdraw.api import inputs_for, scoring_for
 from cogdraw.cli import options
 from cogdraw.core.errors import UsageError
 from cogdraw.core.page import MAX_PAGES
 from cogdraw.core.result import Result
 from cogdraw.core.scorer import Layout, Scoring
-from cogdraw.inputs.find import find_inputs
 from cogdraw.output import tables, terminal
 
 if TYPE_CHECKING:
@@ -102,10 +101,10 @@ def _results(
     to: _Outputs,
     scorer: Scoring,
     files: Sequence[str],
+    whose: "Visits | None",
     pages: Sequence[int],
     cores: batch.Cores,
 ) -> Iterator[Result]:
-    whose = _whose(to, files)
     if to.study is None:
         results = batch.run(scorer, files, cores, to.report is not None, pages=pages, say=terminal.say)
         return results if whose is None else (_owned(result, whose) for result in results)
@@ -129,7 +128,8 @@ def _results(
 def _run(
     scorer: Scoring, paths: list[str], to: _Outputs, cores: batch.Cores, pages: Sequence[int] = ()
 ) -> None:
-    found = find_inputs(paths, scorer.layout.takes_pictures)
+    found = inputs_for(scorer, paths)
+    whose = _whose(to, found.files)
     statuses, of_pages = Counter[str](), Counter[str]()
     notices: list[str] = []
 
@@ -142,7 +142,7 @@ def _run(
     with ExitStack() as stack:
         # Outputs are opened first, so that a bad path is refused before the work and not after it.
         sinks = list(_sinks(stack, to, scorer, found.files))
-        results = _results(stack, to, scorer, found.files, pages, cores)
+        results = _results(stack, to, scorer, found.files, whose, pages, cores)
         for row in scorer.gathered(
             counted(terminal.with_progress(results, len(found.files))), notices.append
         ):

@@ -35,6 +35,7 @@ class Layout:
     version: str = __version__
     #: Of a run that looks for several tests: each one's own.
     parts: tuple["Layout", ...] = ()
+    takes_recordings: bool = True
 
 
 class Job(Protocol):

@@ -39,10 +39,10 @@ def _chosen(rows: Sequence[Result]) -> Result:
 def _message(drawings: dict[Item, Result], unread: Sequence[Result]) -> str:
     said = [f"Page {row.page} could not be read: {row.message}" for row in unread]
     for item, row in drawings.items():
-        if any(doubt.code == NOWHERE.code for doubt in row.doubts):
-            said.append("Check: none of the tests was found. They may not have been given, or may be scrawls")
-        elif row.message:
+        if row.message and not any(doubt.code == NOWHERE.code for doubt in row.doubts):
             said.append(f"{item.title}: {row.message}")
+    if not said and not any(row.recognised for row in drawings.values()):
+        return "Check: none of the tests was found. They may not have been given, or may be scrawls"
     return ". ".join(said)
 
 
@@ -73,7 +73,7 @@ def packet_row(rows: Sequence[Result], empty: PacketResult) -> PacketResult:
         status=status,
         message=_message(drawings, unread),
         doubtful=in_order,
-        confidence=0.0 if unread else round(confidence, 3),
+        confidence=0.0 if unread or not found else round(float(confidence), 3),
         every_score=tuple(
             replace(score, scale=item.scale(score.scale))
             for item, drawing in drawings.items()

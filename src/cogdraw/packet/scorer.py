@@ -31,6 +31,9 @@ def _by_visit(results: Iterable[Result]) -> Iterator[list[Result]]:
         visits: dict[tuple[str | None, str | None], list[Result]] = {}
         for row in of_file:
             visits.setdefault((row.participant, row.visit), []).append(row)
+        # A table may give a file's drawings to visits, and leave out its pages of questions.
+        if len(visits) > 1 and all(row.status == "absent" for row in visits.get((None, None), ())):
+            visits.pop((None, None), None)
         yield from visits.values()
 
 
@@ -69,7 +72,16 @@ class PacketScorer:
         asked = tuple(scale.column for scorer in self.scorers for scale in scorer.reporting.scales)
         columns = PacketResult.columns(unreported)
         legend = dict(PACKET.legend)
-        return Layout(PACKET.name, self.model, columns, headline or asked, legend, settings, parts=layouts)
+        return Layout(
+            PACKET.name,
+            self.model,
+            columns,
+            headline or asked,
+            legend,
+            settings,
+            takes_recordings=False,
+            parts=layouts,
+        )
 
     def results(self, sheet: Sheet) -> tuple[Result, ...]:
         if not isinstance(sheet, Page):
