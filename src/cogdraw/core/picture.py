@@ -233,10 +233,11 @@ class Picture(Illustration):
         darkness, hulls = self._cut_out(self._frame, self._drawings)
         # Around a drawing, only the marks that reach into it are shown. The others may be a heading or a name.
         marked = (darkness > _MARK_LEVEL).astype(np.uint8)
-        count, marks = cv2.connectedComponents(marked)
-        reaches = np.zeros(count, np.uint8)
+        marks: Pixels = cv2.connectedComponents(marked)[1]
+        reaches = np.zeros(marks.max() + 1, np.uint8)
         reaches[marks[(hulls & marked) > 0]] = 1
-        return cv2.bitwise_not(darkness * (hulls | cv2.dilate(reaches[marks], np.ones((3, 3), np.uint8))))
+        shown: Pixels = hulls | cv2.dilate(reaches[marks], np.ones((3, 3), np.uint8))
+        return np.asarray(255 - darkness * shown, np.uint8)
 
     def _heated(self, background: Pixels, heat: Heat) -> Pixels:
         side = heat.frame.side_px

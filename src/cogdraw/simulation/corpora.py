@@ -42,10 +42,11 @@ def _bitmaps(path: Path) -> Iterator[Sample]:
     thin = _thinned(np.pad(masks, ((0, 0), (1, 1), (1, 1))))
     for digit, mask in zip((line for line in lines if len(line) == 1), thin, strict=True):
         edges = cv2.findContours(mask.astype(np.uint8), cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-        paths = [edge[:, 0, 0] + 1j * edge[:, 0, 1] for edge in edges if len(edge) > 8]
+        paths: list[Pixels] = [edge[:, 0, 0] + 1j * edge[:, 0, 1] for edge in edges if len(edge) > 8]
         # A 1 was widened to fill its square, and thins to a twig.
         if paths and digit != "1":
-            yield digit, [np.convolve(np.append(p, p[:4]), np.ones(3) / 3, "valid")[::2] for p in paths]
+            smoothed = (np.convolve(np.append(p, p[:4]), np.ones(3) / 3, "valid") for p in paths)
+            yield digit, [path[::2].astype(complex) for path in smoothed]
 
 
 def samples(folder: Path, held_out: bool) -> Iterator[Sample]:

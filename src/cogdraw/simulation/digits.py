@@ -75,7 +75,7 @@ class Digits:
             return written[rng.integers(len(written))]
         forms = self._forms[character]
         forms = forms[:3] if character == "1" and rng.random() < 0.5 else forms
-        form = _corners(forms[rng.integers(len(forms))])
+        form = _corners(forms[int(rng.integers(len(forms)))])
         # Indexed by the grid, so that points which coincide (corners, joins) move together.
         strays = rng.normal(0, 0.15 + 0.45 * looseness, (10, 10, 2)).view(complex)[..., 0]
         moved = [s + strays[s.real.astype(int), s.imag.astype(int)] for s in form]

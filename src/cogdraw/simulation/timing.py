@@ -26,7 +26,7 @@ class Movement:
         phase = ((seconds - self.lands_s) / (self.lifts_s - self.lands_s)).clip(0, 1)
         gone = 0.4 * phase + 0.6 * phase**3 * (10 - 15 * phase + 6 * phase**2)
         travelled = np.append(0, np.abs(np.diff(self.path)).cumsum())
-        return np.interp(gone * travelled[-1], travelled, self.path)
+        return np.asarray(np.interp(gone * travelled[-1], travelled, self.path))
 
 
 def paced(paths: Sequence[Points], pauses_s: Sequence[float], speed: float) -> list[Movement]:

@@ -154,8 +154,8 @@ def read_rings(
     odds, sequences, choices = np.exp(costs.min() - costs[order]), sequences[order, None], choices[order]
     as_extra = guesses[np.arange(len(guesses)), choices % 12 % _GUESSES]
     values = _VALUES[np.where(choices < 12, _WRITTEN[sequences, choices % 12], as_extra)]
-    values = np.where(choices == _NOTHING, None, values).tolist()  # type: ignore[call-overload]
-    hours = np.where(choices < 12, _HOURS[sequences, choices % 12], None).tolist()  # type: ignore[call-overload]
+    values = np.where(choices == _NOTHING, np.array(None), values).tolist()
+    hours = np.where(choices < 12, _HOURS[sequences, choices % 12], np.array(None)).tolist()
     # The same values can be reached by several paths, of which the cheapest says what is in sequence.
     paths: dict[tuple[int | None, ...], list[int]] = {}
     for path, read in enumerate(values):

@@ -62,7 +62,7 @@ def _upright(detector: Detector, ink: Pixels, first: Detection) -> Sighting:
     ):
         return sighting
     turned = [first] + [detector.detect(ink, first.frame.varied(turn_deg=-90 * turns)) for turns in (1, 2, 3)]
-    votes = sum(np.roll(np.log(d.whole("quarter_turns")), turns) for turns, d in enumerate(turned))
+    votes = np.sum([np.roll(np.log(d.whole("quarter_turns")), turns) for turns, d in enumerate(turned)], 0)
     votes += [2 * _legible_in_place(read_clock(detection).parts) for detection in turned]
     votes[0] += _AS_IT_LAY
     return Sighting.of(turned[int(np.argmax(votes))], ink)

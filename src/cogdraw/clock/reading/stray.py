@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from cogdraw.clock.reading.parts import Hand, Numeral, Placement
-from cogdraw.core.geometry import Floats, Indices, Points, bearing
+from cogdraw.core.geometry import Floats, Indices, Pixels, Points, bearing
 from cogdraw.page.detector.detection import Detection
 from cogdraw.page.detector.vocabulary import MAP_STRIDE
 
@@ -26,8 +26,8 @@ class InkedCells:
     columns: Indices
     on_dial: Points
     #: Each cell's share of all the ink, and whether the detector gave it to a line.
-    shares: Floats
-    of_a_line: Floats
+    shares: Pixels
+    of_a_line: Pixels
 
     @classmethod
     def of(cls, detection: Detection, placement: Placement, written_times: Points) -> "InkedCells":
@@ -69,7 +69,7 @@ class InkedCells:
 
     def clumps(self, stray: Floats) -> Points:
         """The middles on the page of the largest clumps of stray ink."""
-        spread = np.zeros_like(self.detection.map("rim"))
+        spread: Pixels = np.zeros_like(self.detection.map("rim"))
         spread[self.rows, self.columns] = stray
         spread = cv2.GaussianBlur(spread, (0, 0), 1.5)
         # A clump of a hundredth of the ink, about the least that a numeral has, peaks near this.

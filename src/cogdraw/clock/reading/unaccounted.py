@@ -71,5 +71,5 @@ def signs_of_trouble(parts: Parts, cells: InkedCells, stray: Floats) -> dict[str
 
 def unaccounted(signs: dict[str, Floats]) -> Unaccounted:
     return Unaccounted(
-        *(expit(WEIGHTS[f"unaccounted: {model}"] @ evidence) for model, evidence in signs.items())
+        *(expit(float(WEIGHTS[f"unaccounted: {model}"] @ evidence)) for model, evidence in signs.items())
     )

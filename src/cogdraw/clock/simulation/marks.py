@@ -91,7 +91,7 @@ def struck_out_hand(rng: Generator, hub: complex, tip: complex) -> tuple[list[Po
     count = int(rng.integers(6, 13))
     along = np.linspace(0.3, 0.95, count) + rng.normal(0, 0.02, count)
     aside = np.where(np.arange(count) % 2, 1, -1) * rng.uniform(0.04, 0.09, count) / abs(tip - hub)
-    zigzag = hub + (tip - hub) * (along + 1j * aside)
+    zigzag: Points = hub + (tip - hub) * (along + 1j * aside)
     cuts = [zigzag[first : first + 2] for first in range(0, count - 1, 2)]
     return [pen.line(rng, hub, tip)], [pen.rounded(zigzag, 1)] if rng.random() < 0.7 else cuts
 

@@ -43,7 +43,7 @@ def optimise(
     learning_rate: float = _LEARNING_RATE,
 ) -> None:
     """Train the network in place, and leave it on the processor, ready to be used."""
-    network.train().to(DEVICE).to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    network.train().to(DEVICE).to(memory_format=torch.channels_last)
     # The layers that give the outputs are those with a bias.
     kernels = [m.weight for m in network.modules() if isinstance(m, nn.Conv2d) and m.bias is None]
     matrices = [_as_matrix(kernel.detach()) for kernel in kernels]
@@ -67,7 +67,7 @@ def optimise(
             matrix.grad = None if kernel.grad is None else _as_matrix(kernel.grad)
         for optimiser in optimisers:
             optimiser.param_groups[0]["lr"] = learning_rate * min((step + 1) / 50, 1, left / 0.7)
-            optimiser.step()
+            optimiser.step()  # type: ignore[no-untyped-call]
         recent.append(stacked.detach())
         if len(recent) == _REPORT_EVERY:
             means = zip(parts, torch.stack(recent).mean(0).tolist(), strict=True)

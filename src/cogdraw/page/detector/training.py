@@ -162,7 +162,7 @@ def renormalise(network: nn.Module, run_a_sample: Callable[[], object]) -> None:
             spread.clamp(min=1e-3),
             _KERNEL_RMS / kernel.square().mean((1, 2, 3)).sqrt().clamp(min=1e-5),
         )
-        kernel *= scale[:, None, None, None]
+        kernel.mul_(scale[:, None, None, None])
         norm.bias.add_(mean)
         norm.weight.copy_(spread)
         norm.get_buffer("running_mean").copy_(mean * scale)

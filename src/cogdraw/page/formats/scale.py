@@ -42,7 +42,7 @@ def shows_camera(image: Image.Image) -> bool:
 
 def focal_length_px(image: Image.Image, grey: Pixels) -> float | None:
     """In the pixels of `grey`. Phones state it as for a frame of 35 mm film, whose diagonal is 43.3 mm."""
-    stated_mm = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm)
+    stated_mm = image.getexif().get_ifd(ExifTags.IFD.Exif).get(ExifTags.Base.FocalLengthIn35mmFilm, 0)
     whole = _is_near(max(grey.shape) / min(grey.shape), _SENSOR_SHAPES, 0.005)
     return stated_mm / 43.3 * math.hypot(*grey.shape) if whole and stated_mm in range(10, 300) else None
 
