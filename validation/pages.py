@@ -112,7 +112,7 @@ def _outcomes(page: pages.SimulatedPage, test: str, rows: Sequence[Result]) -> d
     if drawn:
         return {"An attempt: dropped as absent": all(row.status == "absent" for row in rows)}
     if any(thing.kind == "scrawl" for thing in page.things):
-        return {"A scrawl: dropped as absent": all(row.status == "absent" for row in rows)}
+        return {}  # It may be an attempt at this test or at another.
     name = "Only the printed model" if own else "Without the test"
     return {f"{name}: given a score": scored, f"{name}: scored with no doubt": sure}
 

@@ -32,8 +32,17 @@ def test_a_scrawl_beside_a_model_belongs_to_that_test_and_any_other_to_all():
     scrawl, model = region(scrawl=1), region(120, printed=1, cube=1)
     assert holding([scrawl, model], "cube", alone=False).attempts
     assert not holding([scrawl, model], "clock", alone=False).scrawls
+    assert holding([scrawl, region(300, printed=1, cube=1)], "clock", alone=False).scrawls
     copied = [scrawl, model, region(240, cube=1)]
     assert holding(copied, "clock", alone=False).scrawls
+
+
+def test_two_squares_beside_the_printed_pentagons_are_their_copy_and_no_cube():
+    page = [region(cube=1), region(120, printed=1, pentagons=1)]
+    assert holding(page, "pentagons", alone=False).attempts
+    assert not holding(page, "cube", alone=False).attempts
+    with_its_own_model = [*page, region(-120, printed=1, cube=1)]
+    assert not holding(with_its_own_model, "pentagons", alone=False).attempts
 
 
 def test_a_crossed_out_attempt_stands_only_if_no_other_takes_its_place():

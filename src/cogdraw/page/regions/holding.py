@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from cogdraw.core.geometry import Box
 from cogdraw.page.regions.region import Region
-from cogdraw.page.regions.vocabulary import BLANKS, TESTS, Kind
+from cogdraw.page.regions.vocabulary import BLANKS, COPIED, TESTS, Kind
 
 #: By how many times the odds of a test rise for a drawing where one is expected: beside the test's model, or
 #: alone in a picture that was given for that test.
@@ -44,17 +44,34 @@ def _expected(region: Region, kind: Kind) -> Region:
     return replace(region, kinds={k: p / sum(kinds.values()) for k, p in kinds.items()})
 
 
-def _awaited(regions: Sequence[Region]) -> dict[Region, Kind]:
-    """For each printed model that has no recognised copy, the nearest thing that is no other test's."""
+def _awaited(regions: Sequence[Region]) -> dict[Region, Region]:
+    """The nearest thing that is no other test's to each printed model without a recognised copy, and that model."""
     by_hand = [region for region in regions if region.printed < _SURELY_PRINTED]
-    awaited: dict[Region, Kind] = {}
+    awaited: dict[Region, Region] = {}
     for model in (region for region in regions if region not in by_hand and region.kind in TESTS):
         free = [
             r for r in by_hand if r.probability(model.kind, "scrawl") > 0.02 and model.gap(r) < 3 * BESIDE
         ]
         if not any(r.probability(model.kind) > 0.5 and model.gap(r) < BESIDE for r in by_hand) and free:
-            awaited[min(free, key=lambda r: model.gap(r) - r.probability(model.kind, "scrawl"))] = model.kind
+            awaited[min(free, key=lambda r: model.gap(r) - r.probability(model.kind, "scrawl"))] = model
     return awaited
+
+
+def _misnamed(region: Region, regions: Sequence[Region]) -> Region:
+    """What looks like a copy of one figure, but lies beside the other's model and is its only copy, is a scrawl."""
+    models = [r for r in regions if r.printed >= _SURELY_PRINTED and r.kind in COPIED]
+    if region.kind not in COPIED or len(models) != 1 or models[0].kind == region.kind:
+        return region
+    copied = any(r.kind == models[0].kind for r in regions if r not in models)
+    if (
+        copied
+        or models[0].gap(region) > BESIDE
+        or any(r.kind == region.kind for r in regions if r is not region)
+    ):
+        return region
+    return replace(
+        region, kinds={**region.kinds, region.kind: 0.0, "scrawl": region.probability(region.kind, "scrawl")}
+    )
 
 
 def _standing(attempts: Sequence[Region], has_model: bool) -> list[Region]:
@@ -87,7 +104,13 @@ def _holding(regions: Sequence[Region], kind: Kind, awaited: dict[Region, Kind])
 
 def holdings(regions: Sequence[Region], alone: bool) -> dict[Kind, Holding]:
     """For each test. `alone` says that the picture shows nothing but these regions' one drawing."""
+    regions = [_misnamed(region, regions) for region in regions]
     awaited = _awaited(regions)
-    return {
-        kind: _holding(regions, kind, dict.fromkeys(regions, kind) if alone else awaited) for kind in TESTS
-    }
+
+    def places(kind: Kind) -> dict[Region, Kind]:
+        if alone:
+            return dict.fromkeys(regions, kind)
+        # A scrawl that is not right beside a model may as well be in another test's place.
+        return {r: model.kind for r, model in awaited.items() if model.kind == kind or model.gap(r) < BESIDE}
+
+    return {kind: _holding(regions, kind, places(kind)) for kind in TESTS}

@@ -23,6 +23,8 @@ KINDS: tuple[Kind, ...] = get_args(Kind)
 #: The kinds that are a test's, and those that are worth a close look.
 TESTS = KINDS[: KINDS.index("scrawl")]
 DRAWINGS = KINDS[: KINDS.index("picture")]
+#: These are drawn only from a model, and a poor copy of one can look like the other.
+COPIED: tuple[Kind, ...] = ("pentagons", "cube")
 #: What is printed for a test to be drawn in.
 BLANKS: dict[Kind, Kind] = {"clock": "circle"}
 
