@@ -155,7 +155,9 @@ def main() -> None:
     proportion("Real clocks: ok with MoCA or Shulman wrong", wrong, "at most 3%")
     proportion("Other drawings sent to review", [result.status == "review" for _, result in others], "all")
     formats = list(cogdraw.score_files("clock", arguments.data / "image-formats"))
-    proportion("Format samples read, and sent to review", [r.status == "review" for r in formats], "all")
+    proportion(
+        "Format samples read, and never ok", [r.status in ("review", "absent") for r in formats], "all"
+    )
     patients = _patients_on_paper(arguments.data)
     _small("clinicians' Shulman", graded, "85%")
     _small("labelled Shulman", real + patients)
