@@ -52,8 +52,18 @@ def test_the_total_adds_up_three_tests_and_a_lacking_test_is_empty():
 
 
 def test_there_is_no_total_without_all_its_parts():
-    (row,) = gathered([drawing("clock"), drawing("trail"), absent("cube")])
+    (row,) = gathered([drawing("clock"), drawing("cube"), absent("trail")])
     assert (row.status, row.moca_visuospatial, row.moca_clock) == ("ok", None, 3)
+
+
+def test_a_clock_that_is_not_found_on_a_moca_sheet_is_not_dropped_in_silence():
+    (row,) = gathered([absent("clock"), drawing("cube", 2), drawing("trail", 2), absent("clock", 2)])
+    assert (row.status, row.moca_clock, row.moca_visuospatial, row.confidence) == ("review", None, None, 0)
+    assert set(MOCA) < set(row.doubtful)
+    assert not {"moca_cube", "moca_trail", "copy_moca_hands"} & set(row.doubtful)
+    assert row.message.startswith("Clock: Check: it was not found")
+    assert (row.tests_found, row.drawings["Clock"].page) == (("cube", "trail"), 2)
+    assert gathered([drawing("trail"), absent("clock"), absent("cube")])[0].status == "ok"
 
 
 def test_a_copy_has_its_own_columns_and_no_part_in_the_total():

@@ -51,3 +51,4 @@ ITEMS = (
     *(Item(test) for test in TESTS),
     *(Item(test, condition) for test in TESTS for condition in test.conditions[1:]),
 )
+MOCA_SHEET = (Item(TRAIL), Item(CUBE), Item(CLOCK))

@@ -7,8 +7,15 @@ from dataclasses import replace
 from cogdraw.batch.accounting import NOWHERE
 from cogdraw.core.doubt import Doubt
 from cogdraw.core.result import Result, Status
-from cogdraw.packet.items import ITEMS, Item
+from cogdraw.packet.items import ITEMS, MOCA_SHEET, Item
 from cogdraw.packet.result import PacketResult
+from cogdraw.trail.declaration import TRAIL
+
+_NOT_ON_THE_SHEET = Doubt(
+    "not-on-sheet",
+    "it was not found, though the MoCA's other drawings were. It may have been refused, or be past recognising",
+    size=1.0,
+)
 
 
 def _doubted(row: Result, doubt: Doubt) -> Result:
@@ -36,6 +43,19 @@ def _chosen(rows: Sequence[Result]) -> Result:
     return _doubted(best, Doubt("rivals", "this test was drawn more than once, on {what}", where))
 
 
+def _gap_in_the_sheet(drawings: dict[Item, Result], rows: Sequence[Result]) -> dict[Item, Result]:
+    """Only the MoCA has the trail. Beside it and one more of its drawings, the third was asked for too."""
+    found = {item for item in MOCA_SHEET if item in drawings and drawings[item].recognised}
+    if Item(TRAIL) not in found or len(found) != len(MOCA_SHEET) - 1:
+        return {}
+    (lacking,) = set(MOCA_SHEET) - found
+    looked_for = [row for row in rows if row.status == "absent" and Item.of(row) == lacking]
+    if lacking in drawings or not looked_for:
+        return {}
+    on_the_sheet = min(looked_for, key=lambda row: abs(row.page - drawings[Item(TRAIL)].page))
+    return {lacking: _doubted(replace(on_the_sheet, message=""), _NOT_ON_THE_SHEET)}
+
+
 def _message(drawings: dict[Item, Result], unread: Sequence[Result]) -> str:
     said = [f"Page {row.page} could not be read: {row.message}" for row in unread]
     for item, row in drawings.items():
@@ -56,7 +76,9 @@ def packet_row(rows: Sequence[Result], empty: PacketResult) -> PacketResult:
     for one in rows:
         if one.status in ("ok", "review"):
             by_item.setdefault(Item.of(one), []).append(one)
-    drawings = {item: _chosen(by_item[item]) for item in ITEMS if item in by_item}
+    chosen = {item: _chosen(rivals) for item, rivals in by_item.items()}
+    chosen |= _gap_in_the_sheet(chosen, rows)
+    drawings = {item: chosen[item] for item in ITEMS if item in chosen}
 
     doubtful = {item.column(column) for item, drawing in drawings.items() for column in drawing.doubtful}
     found = {item: drawing for item, drawing in drawings.items() if drawing.recognised}
