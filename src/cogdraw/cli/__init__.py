@@ -1,5 +1,7 @@
 """The command line."""
 
+import atexit
+import gc
 import signal
 import sys
 from typing import Annotated
@@ -46,6 +48,9 @@ def cogdraw(
 
 
 def main() -> None:
+    # Searching the libraries' objects for garbage, above all on the way out, took a sixth of a first score's time.
+    gc.freeze()
+    atexit.register(gc.freeze)
     # A run that a scheduler or a shutdown stops still removes its unfinished files.
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     clear_abandoned()
