@@ -128,8 +128,8 @@ def test_heic_without_the_extra_says_how_to_get_it(tmp_path, monkeypatch):
 
 def test_every_format_sample_gives_a_row(data):
     results = _results(data / "image-formats")
-    assert len({result.file for result in results}) == 208
-    assert {result.status for result in results} == {"review"}
+    assert len({result.file for result in results if result.status == "review"}) == 208
+    assert {result.status for result in results} == {"review", "absent"}
 
 
 @pytest.mark.parametrize("big", [False, True])
