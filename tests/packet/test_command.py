@@ -5,7 +5,9 @@ import json
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
+from PIL import Image
 from typer.testing import CliRunner
 
 import cogdraw
@@ -149,3 +151,16 @@ def test_mistaken_names_are_told_from_the_right_ones(tmp_path):
     (tmp_path / "site.toml").write_text("[cubes]\ngap_pct = 10\n")
     with pytest.raises(cogdraw.UsageError, match=r"site\.toml: there is no test called 'cubes'"):
         cogdraw.score("packet", PERFECT, tolerances=tmp_path / "site.toml")
+
+
+def test_packets_are_compared_with_ratings_on_a_scale_of_the_row(tmp_path):
+    Image.new("L", (600, 800), "white").save(tmp_path / "blank.png")
+    files = [PERFECT, PACKET.examples / "P02_month12.pdf", tmp_path / "blank.png"]
+    ratings = pd.DataFrame({"file": files, "moca_visuospatial": [5, 3, 0], "moca_cube": [1, 0, 0]})
+    total = cogdraw.evaluate("packet", ratings, out=tmp_path / "out")
+    assert total.predictions()["agrees"].tolist() == [1, 0, 0]
+    page = (tmp_path / "out" / "index.html").read_text()
+    assert ("Label: 3. built-in: 2" in page, "Label: 0. built-in: no score" in page) == (True, True)
+    assert 'alt="Trail, with what was found' in page
+    cube = cogdraw.evaluate("packet", ratings, label="moca_cube")
+    assert cube.predictions()["agrees"].tolist() == [1, 1, 0]

@@ -46,10 +46,12 @@ class _OneDrawing:
         return (Viewed(status=result.status, read=replace(result, picture=None), views=views),)
 
 
-def _whole_files(items: Sequence[Item], scorer: Scoring, jobs: int | None) -> Iterator[Result]:
-    pages = batch.run(scorer, [item.file for item in items], batch.Cores(jobs), pictures=False)
+def _whole_files(
+    items: Sequence[Item], scorer: Scoring, jobs: int | None, pictures: bool
+) -> Iterator[Result]:
+    pages = batch.run(scorer, [item.file for item in items], batch.Cores(jobs), pictures)
     for row in scorer.gathered(pages, lambda _: None):
-        yield row if row.status == "error" else Viewed(read=row, views={})
+        yield row if pictures or row.status == "error" else Viewed(read=row, views={})
 
 
 def read_each(
@@ -57,7 +59,7 @@ def read_each(
 ) -> Iterator[tuple[Item, Result]]:
     """Each item's result with its picture or, given `views`, a `Viewed`. Items of one condition stay in order."""
     if scorer.test.of_whole_files:
-        yield from zip(items, _whole_files(items, scorer, jobs), strict=True)
+        yield from zip(items, _whole_files(items, scorer, jobs, pictures=views is None), strict=True)
         return
     for condition in dict.fromkeys(item.condition for item in items):
         some = [item for item in items if item.condition == condition]

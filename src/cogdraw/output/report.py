@@ -104,8 +104,8 @@ def card(result: Result, verdict: str = "") -> str:
         # The total that spans the drawings, if they are all there.
         main = result.scales[0].column
         totals = [result.score(main)] if getattr(result, main) is not None else []
-        page = _templates.get_template("packet.html").render(result=result, totals=totals, colours=COLOURS)
-        return encodable(page)
+        template = _templates.get_template("packet.html")
+        return encodable(template.render(result=result, totals=totals, verdict=verdict, colours=COLOURS))
     scored = {*Result.columns(), *(score.scale.column for score in result.scores)}
     measures = {k: v for k, v in result.row().items() if v is not None and k not in scored}
     values = {

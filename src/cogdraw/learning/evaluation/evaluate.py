@@ -81,7 +81,7 @@ def _saved_model(reader: WithModels, samples: Samples) -> Tested:
     return Tested(saved.name, found, saved.manifest.settings)
 
 
-def _built_in(scorer: Scorer, samples: Samples, tests: list[Indices], scale: str, rule: Classes) -> Tested:
+def _built_in(scorer: Scoring, samples: Samples, tests: list[Indices], scale: str, rule: Classes) -> Tested:
     return Tested(
         BUILT_IN,
         outcomes.of_rubric(samples, tests, scorer, scale, rule),
@@ -142,7 +142,8 @@ def evaluate(
     `test` is the name of a test, or `"packet"`. `data` is a pandas DataFrame or a table with a `file` column and a column of labels,
     a folder with a sub-folder for each label, or a study.
 
-    With no `methods` and no `model`, the built-in scorer is tested on every drawing.
+    With no `methods` and no `model`, the built-in scorer is tested on every drawing. For packets, that needs the
+    column of labels to be named after a scale, such as `moca_visuospatial`.
     Each of `methods` is trained and tested on the same splits. If the labels are numbers to predict, such as the
     total of a whole examination, the `ridge` method is tested and the result is a `NumericEvaluation`.
 
@@ -171,9 +172,12 @@ def evaluate(
         merge_up_to = saved.manifest.merge_up_to
     rule, methods = Classes(merge_up_to, tuple(only)), [methods] if isinstance(methods, str) else methods
     about_classes = bool(rule != Classes() or scale or reversed_labels or against or settings)
-    numbers = asked_for_numbers(
-        scorer.test, methods if saved is None else [saved.manifest.method], about_classes
-    )
+    if model is None and set(methods) <= {BUILT_IN}:
+        numbers = False if methods or about_classes else None
+    else:
+        numbers = asked_for_numbers(
+            scorer.test, methods if saved is None else [saved.manifest.method], about_classes
+        )
     if not numbers and not scorer.test.judged and model is None and against is None:
         methods = methods or [default_method(scorer.test)]  # There is no built-in verdict to test.
         if BUILT_IN in methods:
@@ -203,7 +207,7 @@ def evaluate(
                 "Leave them out, or set a table's split aside with --ignore-column"
             )
         scheme = GIVEN
-    if dataset.is_numeric or not isinstance(scorer, Scorer):
+    if dataset.is_numeric:
         samples = numeric.read(dataset, scorer, jobs, progress)
         found = _of_numbers(test, samples, saved, splits, repeats, seed)
         if written is not None:
@@ -225,7 +229,8 @@ def evaluate(
         samples = read_samples(
             dataset, reader, [method.view for method in trained], jobs, progress, audit_of(scorer.test)
         )
-        samples = replace(samples, review_below=scorer.reporting.review_below)
+        reporting = Reporting.of(scorer.test.scales, None, options.get("review_below"))
+        samples = replace(samples, review_below=reporting.review_below)
         if perhaps_reversed:
             samples = reversal.settled(samples, scorer.test.scale(scale), rule)
             outcomes.check_comparable(samples.classes, scorer.test, scale)
@@ -234,7 +239,7 @@ def evaluate(
         made = make_splits(samples, scheme, repeats, seed) if trained else []
         tested = (
             cross_validate(trained, samples, made, Workspace(scorer, scale, seed, scratch, progress))
-            if trained
+            if trained and isinstance(scorer, Scorer)
             else []
         )
         if with_rubric:
@@ -251,8 +256,6 @@ def evaluate(
         )
         if written is not None:
             # So that each picture gives the reasons and the doubts of that scale.
-            on_scale = Reporting.of(scorer.test.scales, scale or None, samples.review_below)
-            report.write(
-                evaluation, replace(scorer, reporting=on_scale) if model is None else reader, written, jobs
-            )
+            on_scale = scoring_named(test, **options | {"scales": scale or None})
+            report.write(evaluation, on_scale if model is None else reader, written, jobs)
     return evaluation

@@ -8,7 +8,7 @@ import numpy as np
 from cogdraw.core.doubt import confidence_in
 from cogdraw.core.errors import UsageError
 from cogdraw.core.geometry import Floats, Indices
-from cogdraw.core.scorer import Scorer
+from cogdraw.core.scorer import Scoring
 from cogdraw.core.test import Test
 from cogdraw.learning.dataset import Classes, Label
 from cogdraw.learning.evaluation.metrics import Outcomes
@@ -80,7 +80,7 @@ def check_comparable(labels: Sequence[Label], test: Test, column: str) -> None:
 
 
 def of_rubric(
-    samples: Samples, tests: Sequence[Indices], scorer: Scorer, scale: str, rule: Classes
+    samples: Samples, tests: Sequence[Indices], scorer: Scoring, scale: str, rule: Classes
 ) -> Outcomes:
     results = [samples.all[index].result for index in np.concatenate(tests)]
     scores = [result.score(scale) for result in results]
@@ -91,8 +91,8 @@ def of_rubric(
     classes = tuple(sorted({*samples.classes, *(label for label in said if label is not None)}))
     ranking = np.array([-1 if score is None else score for score in points], float)
     probability = np.full(len(results), np.nan)
-    if column := scorer.test.scale(scale).probability_column:
-        chance = np.array([getattr(result, column) for result in results], float)
+    if (column := scorer.test.scale(scale).probability_column) in scorer.test.result_type.columns():
+        chance = np.array([getattr(result, str(column)) for result in results], float)
         ranking, probability = np.nan_to_num(chance), np.where(ranking == 1, chance, 1 - chance)
     confidence = np.array(
         [0 if score is None or score.points is None else score.confidence for score in scores], float

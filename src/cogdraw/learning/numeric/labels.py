@@ -39,6 +39,8 @@ def asked_for_numbers(test: Test, methods: Sequence[str], about_classes: bool) -
 
 def seem_numeric(table: Table, column: str, test: Test) -> bool:
     """Too many different numbers to be classes, or high ones too thinly spread. Never a column named after a scale."""
+    if test.of_whole_files:  # Which has no method for classes.
+        return column not in test.judged
     texts = [row.cells[column] for row in table.rows]
     found = [float(text.replace(",", ".")) for text in texts if re.fullmatch(r"[+-]?\d*[.,]?\d+", text)]
     if len(found) <= len(texts) / 2 or any(f"_{column}_" in f"_{scale}_" for scale in test.judged):
