@@ -4,7 +4,7 @@ import hashlib
 import os
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
@@ -86,7 +86,7 @@ class PacketScorer:
     def results(self, sheet: Sheet) -> tuple[Result, ...]:
         if not isinstance(sheet, Page):
             raise InputError("this is a pen recording, and a packet is of paper. Score it with its own test")
-        page = survey(sheet)
+        page = replace(survey(sheet), for_any_test=True)
         return tuple(row for scorer in self.scorers for row in scorer.on_page(page))
 
     def failed(self, cause: str) -> Result:

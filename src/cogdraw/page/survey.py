@@ -49,6 +49,8 @@ class Survey:
     drawn: Drawn | None = None
     #: The glance at `given`, if another survey has already taken it.
     glanced: Glance | None = None
+    #: Whether the user named no test, as for a packet.
+    for_any_test: bool = False
 
     @cached_property
     def cleaned(self) -> Cleaned:
@@ -139,7 +141,7 @@ class Survey:
     def _holdings(self) -> dict[Kind, Holding]:
         if not self.drawings:
             return dict.fromkeys(TESTS, Holding(absent=1 - self._glance.strongest))
-        return holdings(self.drawings, self.alone)
+        return holdings(self.drawings, self.alone, self.for_any_test)
 
     def holding(self, kind: Kind) -> Holding:
         return self._holdings.get(kind, Holding())
@@ -147,7 +149,9 @@ class Survey:
     def otherwise(self, cleaned: Cleaned) -> "Survey":
         """The survey of this page when it is cleaned in a rival way."""
         glance = self._glance if cleaned.page is self.page and not self._cropped else None
-        return Survey(cleaned.page, lambda: replace(cleaned, warp=None), glanced=glance)
+        return Survey(
+            cleaned.page, lambda: replace(cleaned, warp=None), glanced=glance, for_any_test=self.for_any_test
+        )
 
 
 def survey(sheet: Page | Drawn) -> Survey:

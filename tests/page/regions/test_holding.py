@@ -28,6 +28,14 @@ def test_the_same_drawing_is_an_attempt_where_one_is_expected():
     assert holding([unsure, region(120, printed=1, pentagons=1)], "pentagons", alone=False).attempts
 
 
+def test_a_lone_drawing_in_a_packet_is_expected_only_by_the_test_that_it_resembles():
+    held = holdings([region(pentagons=0.88, cube=0.1)], alone=True, for_any_test=True)
+    assert held["pentagons"].attempts
+    assert not (held["cube"].attempts or held["cube"].scrawls)
+    assert holdings([region(pentagons=0.6, cube=0.4)], alone=True, for_any_test=True)["cube"].scrawls
+    assert holdings([region(scrawl=1)], alone=True, for_any_test=True)["cube"].attempts
+
+
 def test_a_scrawl_beside_a_model_belongs_to_that_test_and_any_other_to_all():
     scrawl, model = region(scrawl=1), region(120, printed=1, cube=1)
     assert holding([scrawl, model], "cube", alone=False).attempts

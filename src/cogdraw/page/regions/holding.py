@@ -102,13 +102,17 @@ def _holding(regions: Sequence[Region], kind: Kind, awaited: dict[Region, Kind])
     return Holding(tuple(standing), tuple(withdrawn), tuple(models), tuple(blanks), tuple(scrawls), absent)
 
 
-def holdings(regions: Sequence[Region], alone: bool) -> dict[Kind, Holding]:
-    """For each test. `alone` says that the picture shows nothing but these regions' one drawing."""
+def holdings(regions: Sequence[Region], alone: bool, for_any_test: bool = False) -> dict[Kind, Holding]:
+    """For each test. `alone` says that the picture shows nothing but these regions' one drawing.
+
+    A picture that was given `for_any_test` gives no reason to expect one test where the drawing looks like another's.
+    """
     regions = [_misnamed(region, regions) for region in regions]
     awaited = _awaited(regions)
 
     def places(kind: Kind) -> dict[Region, Kind]:
-        if alone:
+        anothers = any(r.probability(other) > 0.5 for r in regions for other in TESTS if other != kind)
+        if alone and not (for_any_test and anothers):
             return dict.fromkeys(regions, kind)
         # A scrawl that is not right beside a model may as well be in another test's place.
         return {r: model.kind for r, model in awaited.items() if model.kind == kind or model.gap(r) < BESIDE}
