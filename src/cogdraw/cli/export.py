@@ -67,7 +67,7 @@ def export(
         if out or codebook:
             done = tables.export(opened, study, shape, out, codebook, overwrite)
         if out:
-            say(f"Wrote {done.rows:,} rows to {out}")
+            say(f"Wrote {done.rows:,} row{'s' * (done.rows != 1)} to {out}")
         if codebook:
             say(f"Wrote the codebook to {codebook}")
         if originals:
