@@ -244,7 +244,7 @@ def explain(
     ages: options.Ages = None,
     overwrite: options.Overwrite = False,
 ) -> None:
-    """Show why trained models predict what they do: Score-CAM; DeepSHAP, TSR and CoMTE; or each measure's part."""
+    """Write a report that shows why a trained model predicts what it does for each drawing."""
     from cogdraw.learning.with_model import explainers
 
     _run(

@@ -58,7 +58,7 @@ def serve(
     key: Annotated[Path | None, Option(help="With --tablet: its private key.")] = None,
     tolerances: options.Tolerances = None,
 ) -> None:
-    """Open the page: upload or draw, review, correct, print and export."""
+    """Open a study in your browser, where you can add drawings, review them and print reports."""
     from cogdraw.web import server
 
     tablets = None
