@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cogdraw.core.geometry import Box, Points
 from cogdraw.core.page import Page
@@ -26,15 +27,25 @@ from cogdraw.pen.drawn import Drawn
 _SMALL_PX = 1000
 #: How well a drawing's box must agree with that of all the ink, for the picture to hold little else, and nothing else.
 _ALL_THE_INK, _NO_MORE_INK = 0.7, 0.9
+#: One figure among scattered ones can pass for a test's drawing, but holds less than this share of a recording.
+_MOST_INK = 0.4
+
+
+def _within(points: Points, box: Box) -> NDArray[np.bool_]:
+    across = (box.left < points.real) & (points.real < box.right)
+    return np.asarray(across & (box.top < points.imag) & (points.imag < box.bottom))
+
+
+def _share_recognised(points: Points, regions: tuple[Region, ...]) -> float:
+    inside = [_within(points, region.box.grown(2)) for region in regions if region.probability(*TESTS) > 0.5]
+    return float(np.any(inside, 0).mean())
 
 
 def _as_recorded(region: Region, drawn: Drawn) -> Region:
     """A recording says what was printed on its sheet, so that need not be guessed."""
 
     def holds(lines: Points) -> bool:
-        points, box = drawn.to_page(lines), region.box.grown(2)
-        inside = (box.left < points.real) & (points.real < box.right)
-        return bool(np.any(inside & (box.top < points.imag) & (points.imag < box.bottom)))
+        return bool(_within(drawn.to_page(lines), region.box.grown(2)).any())
 
     printed, by_hand = any(map(holds, drawn.printed)), holds(drawn.strokes.points)
     return replace(region, printed=float(printed and not by_hand), partly_printed=float(printed and by_hand))
@@ -99,10 +110,10 @@ class Survey:
             found = drawings_at(self.ink.strength, self._glance.places) if self._glance.places else ()
         if self.drawn is None:
             return found
-        unrecognised = all(region.probability(*TESTS) <= 0.5 for region in found)
-        if unrecognised and len(self.drawn.strokes.points) and not self.drawn.printed:
+        points = self.drawn.to_page(self.drawn.strokes.points)
+        if len(points) and not self.drawn.printed and _share_recognised(points, found) < _MOST_INK:
             # All that a pen put on a bare sheet is one drawing, however far apart its pieces lie.
-            box = Box.around(self.drawn.to_page(self.drawn.strokes.points)).grown(2)
+            box = Box.around(points).grown(2)
             found = (replace(look_at(self.ink.strength, box).region, outline=box.corners),)
         return tuple(_as_recorded(region, self.drawn) for region in found)
 
