@@ -84,9 +84,8 @@ def _contents(folder):
 
 @pytest.mark.parametrize("output", [("--out", "old.csv"), ("--study", "s.cogdraw"), ("--report", "report")])
 def test_a_full_disk_is_named_and_loses_nothing(cli, tmp_path, output):
-    picture = clock()
-    for number in range(20):
-        save(picture, tmp_path / "in" / f"{number}.png")
+    for number in range(20):  # A study would keep one copy of equal pictures, and need no room.
+        save(clock(number), tmp_path / "in" / f"{number}.png")
     assert cli("score", "clock", "in/0.png", *output).returncode == 0
     before = _contents(tmp_path)
     room = 1000 + max(path.stat().st_size for path in before if path.suffix != ".png")
@@ -128,10 +127,10 @@ def test_an_interrupt_leaves_the_old_table(tmp_path, clock_file, stop):
 
 
 def test_odd_file_names_reach_every_output(cli, tmp_path):
-    for name in ("-x.png", "a\nb.png", "é 漢 '\";.png", os.fsdecode(b"\xff.png")):
-        save(clock(), tmp_path / "in" / name)
+    for seed, name in enumerate(("-x.png", "a\nb.png", "é 漢 '\";.png", os.fsdecode(b"\xff.png"))):
+        save(clock(seed), tmp_path / "in" / name)
     done = cli("score", "clock", "in", "--study", "s.cogdraw", "--out", "o.xlsx", "--report", "report")
-    assert "4 ok" in done.stderr, done.stderr
+    assert (done.returncode, "4 pages" in done.stderr) == (0, True), done.stderr
     assert "4 rows" in cli("export", "s.cogdraw", "--out", "o.jsonl").stderr
 
 
