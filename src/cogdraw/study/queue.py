@@ -14,7 +14,7 @@ _CONDITIONS: dict[Scope, str] = {
     "empty": "state = 'review' AND NOT drawn",
     "disputed": "state = 'disputed'",
     "all": "+state IN ('ok', 'review', 'rated', 'disputed') "
-    "AND id NOT IN (SELECT drawing FROM rated_whole WHERE rater_key = :rater)",
+    "AND NOT EXISTS (SELECT 1 FROM rated_whole WHERE drawing = id AND rater_key = :rater)",
 }
 
 

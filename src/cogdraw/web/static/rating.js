@@ -14,6 +14,7 @@ import { QUEUES, askName, raterName, startView } from "./review.js";
 const KEYS = { "0–10": "score", "↑ ↓": "scale", "–": "cannot be scored", V: "view", B: "wrong drawing" };
 /** A second press within this time is taken for a bounce. */
 const BOUNCE_MS = 250;
+const COUNT_AFTER_MS = 120;
 const MOST_UNDONE = 200;
 
 /** With a `number`, that one drawing. Otherwise the queue that `sitting` names. */
@@ -23,7 +24,7 @@ async function ratingScreen(number, sitting, signal) {
   const said = h("p", { role: "status", className: "outcome-line" });
   const note = textInput("note", "", { maxLength: 2000, placeholder: "A note, if you need one", ariaLabel: "Note" });
   /** `drawing` is null if nothing waits, and undefined if the next could not be fetched. */
-  let drawing, entry, view, attempt;
+  let drawing, entry, view, attempt, counting;
   let [steps, working, lastSaved] = [[], false, -Infinity];
 
   const say = (text, bad = false) => Object.assign(said, { textContent: text }).classList.toggle("bad", bad);
@@ -98,9 +99,13 @@ async function ratingScreen(number, sitting, signal) {
       h("p", { className: "controls" }, passed > 0 && button("Go back to those", again, "main"), link("Choose another queue", "#review", "button")));
   }
 
-  async function count() {
-    if (!number) left.textContent = `${(await api("GET", "queues", { rater, test: sitting.test }))[sitting.scope].toLocaleString()} left`;
-    await refreshStudy();
+  /** Counting a large study takes a moment, so it waits until the drawing is on the screen. */
+  function count() {
+    clearTimeout(counting);
+    counting = setTimeout(async () => {
+      const [lengths] = await Promise.all([number || api("GET", "queues", { rater, test: sitting.test }), refreshStudy()]).catch(() => []);
+      if (lengths && !number) left.textContent = `${lengths[sitting.scope].toLocaleString()} left`;
+    }, COUNT_AFTER_MS);
   }
 
   const fetchOne = async (id) => {
@@ -118,7 +123,7 @@ async function ratingScreen(number, sitting, signal) {
       throw new Error(`${before} ${error.message}`);
     }
     say(before);
-    count().catch(() => {});
+    count();
   }
 
   async function save(scores, deliberate) {
@@ -170,7 +175,7 @@ async function ratingScreen(number, sitting, signal) {
     keep();
     await open(await fetchOne(last.drawing), last);
     say(last.rating ? "Undone: your rating of this drawing is withdrawn." : "Back at the drawing that you skipped.");
-    count().catch(() => {});
+    count();
   }
 
   /** After a change that is not to its scores, what was typed stays. */
@@ -184,6 +189,7 @@ async function ratingScreen(number, sitting, signal) {
     keep();
     await open(await fetchOne(drawing.id));
     say("Your rating is withdrawn.");
+    count();
   }
 
   async function box() {
@@ -192,7 +198,7 @@ async function ratingScreen(number, sitting, signal) {
     if (number && boxed.id !== drawing.id) return location.replace(`#review/${boxed.id}`);
     await open(boxed, { note: note.value });
     say("The drawing in your box has been scored.");
-    await count();
+    count();
   }
 
   async function remove() {
