@@ -19,17 +19,20 @@ from tests.drawings import clock, save
 class Fragile:
     """Its worker dies on a page of level 7 and hangs on one of 200, and it raises on one of 9."""
 
-    result_type = Result
-    model = "fragile"
+    def failed(self, cause):
+        return Result(status="error", message=cause)
 
-    def __call__(self, page):
+    def watched(self, results, say):
+        return results
+
+    def results(self, page):
         if page.grey[0, 0] == 7:
             os._exit(1)
         if page.grey[0, 0] == 200:
             time.sleep(600)
         if page.grey[0, 0] == 9:
             raise ZeroDivisionError
-        return Result(status="ok", message=str(page.grey[0, 0]))
+        return (Result(status="ok", message=str(page.grey[0, 0])),)
 
 
 def test_workers_give_the_same_rows_in_the_same_order(tmp_path):

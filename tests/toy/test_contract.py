@@ -14,7 +14,6 @@ from cogdraw.web.server import serve
 from tests.cohort.cohorts import visits, write
 from tests.drawings import save
 from tests.toy.rings import rings
-from tests.web.conftest import browser  # noqa: F401
 
 
 def run(*arguments):
@@ -27,7 +26,7 @@ def read(path):
         return list(csv.DictReader(file))
 
 
-def test_a_new_test_needs_no_other_change(tmp_path, monkeypatch, browser):  # noqa: F811
+def test_a_new_test_needs_no_other_change(tmp_path, monkeypatch, browser):
     monkeypatch.setitem(registry.TESTS, "rings", "tests.toy.rings:RingsScorer")
     monkeypatch.chdir(tmp_path)
     for name, drawing in {"A_1": rings(), "B_1": rings(2), "C_1": rings(side_px=61)}.items():

@@ -1,5 +1,3 @@
-import shutil
-
 import httpx
 import pytest
 
@@ -18,16 +16,6 @@ def client(running):
     headers = {"Authorization": f"Bearer {running.token}", "Content-Type": "application/json"}
     with httpx.Client(base_url=running.origin, headers=headers, trust_env=False, timeout=60) as client:
         yield client
-
-
-@pytest.fixture(scope="session")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    if not (chromium := shutil.which("chromium")):
-        pytest.skip("chromium is not installed")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
 
 
 @pytest.fixture
