@@ -9,7 +9,8 @@ from scipy.stats import mannwhitneyu
 import cogdraw
 from cogdraw.pentagons.result import PentagonsResult
 from cogdraw.pentagons.scorer import METHODS
-from cogdraw.pentagons.simulation import gallery
+from cogdraw.pentagons.simulation.shapes import model
+from cogdraw.simulation import paper
 from validation import invariance
 from validation.figures import Labels, plain_pentagons, proportion, scored
 
@@ -45,11 +46,8 @@ def _area_error(labels: Labels, result: PentagonsResult, column: str) -> float:
 
 
 def _regular_intersection_pct(method: str) -> float:
-    """A printed pair is never scored, so it is measured as the model beside a copy."""
-    rng = np.random.default_rng(3)
-    sheet = gallery.beside_model(rng, gallery.strokes_of(rng, gallery.pair(rng)))
-    model = cogdraw.score("pentagons", sheet, method=method).parts.model
-    return 100 * model.shared.area / model.region.area
+    sheet = paper.cropped([np.append(shape.vertices, shape.vertices[0]) for shape in model()])
+    return float(cogdraw.score("pentagons", sheet, method=method).intersection_pct or 0)
 
 
 def main() -> None:

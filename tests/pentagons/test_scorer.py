@@ -122,10 +122,10 @@ def test_the_other_measures_follow_what_was_drawn():
 
 
 @pytest.mark.parametrize("method", ["detector", "qip"])
-def test_the_lone_model_gets_no_score_and_a_faithful_copy_has_its_areas(method):
+def test_a_lone_model_is_measured_and_doubted_and_a_faithful_copy_has_its_areas(method):
     model = score(paper.cropped(printed()), method=method)
-    assert (model.mmse_pentagons, model.status) == (None, "review")
-    assert "printed figure" in model.message
+    assert (model.status, model.intersection_pct) == ("review", pytest.approx(6.2, abs=0.3))
+    assert "machine-printed" in model.message
     result = score(paper.cropped(faithful()), method=method)
     assert result.intersection_pct == pytest.approx(6.2, abs=0.5)
     assert result.mmse_pentagons == 1

@@ -43,10 +43,9 @@ def of_the_page(parts: Parts, ink: Ink, printed: float, limits: Tolerances) -> I
         ink, copy.points, 0.02 * copy.side_px
     ):
         yield CUT_OFF
-    if looks_printed(copy.figures, limits):
-        yield PRINTED
-    elif (chance := chance_printed(copy.figures, printed, limits)) >= NEGLIGIBLE:
-        yield replace(PRINTED, size=chance)
+    # However small, it is given, since it takes the place of the page reader's own doubt.
+    least = PRINTED.size if looks_printed(copy.figures, limits) else 0
+    yield replace(PRINTED, size=max(least, chance_printed(copy.figures, printed, limits)))
     if parts.other_attempts:
         yield Doubt(
             "several",

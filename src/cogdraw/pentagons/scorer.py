@@ -98,8 +98,8 @@ class PentagonsScorer(DrawingScorer[Reading, PentagonsResult, Tolerances]):
     def claim(self, page: Survey) -> list[Reading]:
         ink, held = page.ink, page.holding(self.kind)
         regions = (*held.attempts, *held.models)
-        # A lone figure that only its lines show to be print may be a ruled copy, so it is scored and doubted.
-        models = regions if len(regions) > 1 else [region for region in regions if region.printed > 0.5]
+        # A single figure may be a ruled copy, so it is scored and doubted, unless it is plainly part of a form.
+        models = [r for r in regions if len(regions) > 1 or (r.printed > 0.5 and not page.alone)]
         sightings = find_figures(self._detector, ink.strength, [region.box for region in regions])
         reading = self._read(sightings, ink, models)
         if reading is not None and confidence_in([MMSE.column], reading.doubts) < _PLAINLY_READ:
@@ -115,7 +115,7 @@ class PentagonsScorer(DrawingScorer[Reading, PentagonsResult, Tolerances]):
         """Strokes that cross a copy out lie off its outlines, and the reading would have noticed them."""
         clean = not any(doubt.code in ("outline-lost", "corrections") for doubt in row.every_doubt)
         polygons = row.first_figure_corners and row.second_figure_corners
-        return ["printed", *(["crossed-out"] if clean else []), *(["unrecognised"] if polygons else [])]
+        return [*(["crossed-out"] if clean else []), *(["unrecognised"] if polygons else [])]
 
     def score(self, claim: Reading, page: Survey) -> PentagonsResult:
         parts, limits = claim.parts, self.tolerances

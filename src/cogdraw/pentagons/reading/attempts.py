@@ -23,6 +23,8 @@ _PIXEL_WAVER_PX = 0.1
 _SIDE_OF_THE_LIMIT = 0.7
 #: The odds of print fall with this power of the waver, since print and pen hardly overlap in it.
 _STEEPNESS = 10
+#: Beyond what a slight tilt explains, each further tenth of difference cuts the odds about sevenfold.
+_STEEPNESS_IN_SIZE = 20
 
 
 def touching_groups(figures: Sequence[Figure]) -> list[list[Figure]]:
@@ -70,7 +72,10 @@ def chance_printed(figures: Sequence[Figure], at_a_glance: float, limits: Tolera
         return at_a_glance
     of_pixels = 100 * _PIXEL_WAVER_PX / max(figure.side_px for figure in figures)
     ratio = median(wavers) / math.hypot(_SIDE_OF_THE_LIMIT * limits.printed_waver_pct, of_pixels)
-    return at_a_glance / (at_a_glance + (1 - at_a_glance) * ratio**_STEEPNESS)
+    areas = [figure.region.area for figure in figures]
+    # The model's two figures are of one size, so the odds of print also fall as theirs differ.
+    unequal = max(1.0, _SAME_SIZE * max(areas) / max(min(areas), 1)) ** _STEEPNESS_IN_SIZE
+    return at_a_glance / (at_a_glance + (1 - at_a_glance) * ratio**_STEEPNESS * unequal)
 
 
 def _printed_model(figures: Sequence[Figure], limits: Tolerances) -> tuple[Figure, ...]:
