@@ -28,6 +28,8 @@ _WORTH_WEIGHING = 0.02
 _RIGHT_AFTER_ALL = 0.4
 #: In legible numerals in sequence, which nothing but a clock has.
 _A_RING_BEGUN = 4
+#: Numerals of another script can pass for a few of ours by chance, but not for this many in sequence.
+_A_RING_READ = 8
 _GAP_DEG = 12
 _BENT_WAVER_PCT = 1.2
 #: What tracing leaves on a printed line, and the picture's pixels add to that.
@@ -126,7 +128,7 @@ def judged(reading: Reading, setting: Setting, time: Time, limits: Tolerances, i
         (rival.said, find(rival.parts)) for rival in reading.rivals if rival.said.size >= _WORTH_WEIGHING
     )
     of_the_reading = of_rivals(scores, [*rivals, *_overlooked(reading, faults, find)])
-    if reading.unknown_script >= _WORTH_WEIGHING:
+    if reading.unknown_script >= _WORTH_WEIGHING and reading.parts.legible < _A_RING_READ:
         wording = "the numerals may be of a script that is not recognised"
         of_the_reading.append(Doubt("script", wording, size=reading.unknown_script))
     if (unlike := 1 - reading.clock_probability) >= NEGLIGIBLE and reading.parts.legible < _A_RING_BEGUN:

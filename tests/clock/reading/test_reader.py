@@ -67,6 +67,12 @@ def test_an_unknown_script_is_never_passed_with_a_low_score():
     assert all(result.shulman is None and result.picture is not None for result in unread)
 
 
+def test_an_untidy_ring_that_can_be_read_is_not_put_down_to_another_script(data):
+    result = cogdraw.score("clock", data / "clocks" / "003.png")
+    assert result.numerals_read == (12, *range(1, 12))
+    assert "script" not in {doubt.code for doubt in result.every_doubt}
+
+
 def test_a_numeral_that_is_rubbed_out_bit_by_bit_is_doubted_between_there_and_gone():
     whole = clock()
     four = next(n for n in cogdraw.score("clock", whole).parts.numerals if n.value == 4)
