@@ -28,10 +28,10 @@ _COMMANDS = {
     "Evaluating on them": "evaluate clock clocks --out evaluation",
     "Training on them": "train clock clocks --out model",
     "Explaining them": "explain clocks --model model --out why",
-    "100 pentagons": "score pentagons pentagons --out scores.csv",
+    "100 pentagons": "score pentagons pentagons --out pentagons.csv",
     "A TIFF of 200 blank pages": "score clock pages.tiff --out scores.csv",
     "A PDF of 200 blank pages": "score clock pages.pdf --out scores.csv",
-    "A recording of 2 minutes, to a report": "score handwriting long.svc --loops loops.csv --report report",
+    "A recording of 2 minutes, to a report": "score handwriting long.svc --loops loops.csv --report written",
     "Training on 100 recordings": "train handwriting writers --out screen",
     "A cohort of 200 people": "cohort cohort.csv --participants cohort.csv --out cohort",
 }
@@ -43,14 +43,16 @@ def _table(path: Path, header: str, rows: Iterable[Iterable[object]]) -> None:
 
 
 def _drawings(source: Path, folder: Path, count: int, label: str) -> None:
-    """Each ends in bytes of its own, so that none is taken for a copy."""
+    """Each has its number in a faint corner, so that none is taken for a copy."""
     folder.mkdir()
     with (source / "labels.csv").open() as file:
         labelled = [row for row in csv.DictReader(file) if row[label]]
     rows = []
     for number, row in zip(range(count), cycle(labelled)):
         name = f"{number}-{row['file']}"
-        (folder / name).write_bytes((source / row["file"]).read_bytes() + str(number).encode())
+        pixels = np.array(Image.open(source / row["file"]).convert("L"))
+        pixels[0, :16] = 255 - np.unpackbits(np.array([number], np.uint16).view(np.uint8))
+        Image.fromarray(pixels).save(folder / name, compress_level=1, quality=90)
         rows.append((name, max(3, int(row[label])), number))
     _table(folder / "labels.csv", "file label participant", rows)
 

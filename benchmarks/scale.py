@@ -66,7 +66,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         if arguments.packets:
             packets = sorted((data / "packets").glob("*.pdf"))
-            _growing("packet", packets, (100, 400, arguments.packets), Path(scratch))
+            _growing("packet", packets, (100, 1000, arguments.packets), Path(scratch))
             return
         _growing("clock", clocks, (1000, 4000, arguments.files), Path(scratch))
         pages = [Image.open(clock).convert("L").resize((1000, 1000)) for clock in clocks]

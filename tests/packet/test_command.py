@@ -92,6 +92,15 @@ def test_a_broken_file_gets_a_row_and_a_recording_is_passed_over(command):
     assert (named.status, "pen recording" in named.message) == ("error", True)
 
 
+def test_a_packet_that_cannot_be_read_is_not_exported_as_tests_that_were_not_given(command):
+    shutil.copy(PERFECT, "in/A_1.pdf")
+    Path("in/B_1.pdf").write_bytes(PERFECT.read_bytes()[:9000])
+    command("score", "packet", "in", "--study", "s.cogdraw", "--pattern", "{participant}_{visit}")
+    command("export", "s.cogdraw", "--by-visit", "--out", "v.csv")
+    sources = [{cell for name, cell in row.items() if name.endswith("_source")} for row in rows("v.csv")]
+    assert sources == [{"machine"}, {"error"}]
+
+
 def test_a_table_gives_pages_to_visits(command):
     """The first page has the clock, the second has questions, and the third has the pentagons."""
     Path("people.csv").write_text("File;Participant;Visit;Page\nP01_baseline;007;1;1\nP01_baseline;007;2;3\n")

@@ -13,8 +13,9 @@ from cogdraw.study.drawings import Drawing
 from cogdraw.study.items import Item
 from cogdraw.tables.cells import DateOrder
 
-#: Why an item has no drawing that counts: the visit has none, or a question about it is open.
-Lack = Literal["missing", "question"]
+#: Why an item has no drawing that counts: the visit has none, it may be in a file that could not be read, or a
+#: question about it is open.
+Lack = Literal["missing", "error", "question"]
 SOURCES: dict[Source | Lack, str] = {
     "machine": "Scored by the machine",
     "human": "Rated by a person",
@@ -47,10 +48,14 @@ class Occasion:
         current.sort(key=lambda one: (not one.drawn, not one.drawn and one.state != "review", one.id))
         return [one for one in current if one.drawn or one.state != "rated" or one is current[0]]
 
+    @property
+    def _lack(self) -> Lack:
+        return "error" if any(one.state == "error" for one in self.drawings) else "missing"
+
     def counting(self, item: Item) -> Drawing | Lack:
         first = next(iter(self.of(item)), None)
         if first is None:
-            return "missing"
+            return self._lack
         return first if first.question is None else "question"
 
     def totals(self) -> dict[Scale, Score | Lack]:
@@ -61,7 +66,7 @@ class Occasion:
         finals = {
             name: score for one in found if isinstance(one, Drawing) for name, score in one.finals.items()
         }
-        lack: Lack = "question" if "question" in found else "missing"
+        lack: Lack = "question" if "question" in found else self._lack
         return {
             scale: total(scale, [finals[part.column] for part in scale.parts])
             if all(part.column in finals for part in scale.parts)
