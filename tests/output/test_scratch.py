@@ -65,6 +65,14 @@ def test_runs_that_start_together_do_not_clear_each_other(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_folder_that_its_run_has_not_yet_locked_is_left_alone(tmp_path):
+    for name in (".cogdraw-new.partial", ".cogdraw-old.partial"):
+        (tmp_path / name).mkdir()
+    os.utime(tmp_path / ".cogdraw-old.partial", (0, 0))
+    clear_abandoned(tmp_path)
+    assert [path.name for path in tmp_path.rglob("*")] == [".cogdraw-new.partial"]
+
+
 def test_only_our_own_leftovers_are_cleared(tmp_path):
     (tmp_path / "mine.partial").mkdir()
     (tmp_path / ".cogdraw-link.partial").symlink_to(tmp_path / "mine.partial")

@@ -12,8 +12,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-_PREFIX, _SUFFIX, _LOCK = ".cogdraw-", ".partial", "lock"
-#: Version 0.1.0 left plain files of such names, which have no lock to say whether they are in use.
+_PREFIX, _SUFFIX, _LOCK, _WORK = ".cogdraw-", ".partial", "lock", "work"
+#: For what has no lock to say whether it is in use: a folder that was only just made, or version 0.1.0's plain files.
 _UNLOCKED_LIFE_S = 24 * 3600
 
 
@@ -44,9 +44,11 @@ def _clear(path: Path) -> None:
     facts = path.lstat()
     if path.is_symlink() or (sys.platform != "win32" and facts.st_uid != os.geteuid()):
         return
+    # A run makes its work folder only once it holds the lock.
+    if not (path / _WORK).is_dir() and time.time() - facts.st_mtime < _UNLOCKED_LIFE_S:
+        return
     if not path.is_dir():
-        if time.time() - facts.st_mtime > _UNLOCKED_LIFE_S:
-            path.unlink()
+        path.unlink()
         return
     lock = _open_lock(path)
     try:
@@ -65,34 +67,17 @@ def clear_abandoned(parent: Path | None = None) -> None:
                 _clear(path)
 
 
-def _claimed(folder: Path) -> int | None:
-    """A new folder's lock, or None if another run cleared the folder in the moment before it was locked."""
-    try:
-        lock = _open_lock(folder)
-    except FileNotFoundError:
-        return None
-    try:
-        _take(lock)
-        if os.path.samestat(os.fstat(lock), (folder / _LOCK).stat()):
-            return lock
-    except (BlockingIOError, PermissionError, FileNotFoundError):
-        pass
-    except OSError:  # This disk has no locks, so no other run can take this one and clear the folder.
-        return lock
-    os.close(lock)
-    return None
-
-
 @contextmanager
 def scratch_folder(parent: Path | None = None) -> Iterator[Path]:
     """An empty folder below `parent`, or below the system's temporary folder, for the length of the block."""
     clear_abandoned(parent)
-    lock = None
-    while lock is None:
-        folder = Path(tempfile.mkdtemp(_SUFFIX, _PREFIX, parent))
-        lock = _claimed(folder)
+    folder = Path(tempfile.mkdtemp(_SUFFIX, _PREFIX, parent))
+    lock = _open_lock(folder)
     try:
-        (folder / "work").mkdir()
-        yield folder / "work"
+        # On a disk that has no locks, no other run can take this one and clear the folder either.
+        with suppress(OSError):
+            _take(lock)
+        (folder / _WORK).mkdir()
+        yield folder / _WORK
     finally:
         _remove(folder, lock)
