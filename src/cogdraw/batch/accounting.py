@@ -1,10 +1,10 @@
 """No file may vanish from a batch because none of its pages was taken for the test."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from itertools import groupby
 
 from cogdraw.core.doubt import Doubt
+from cogdraw.core.reporting import wholly_doubted
 from cogdraw.core.result import Result
 
 NOWHERE = Doubt(
@@ -12,19 +12,6 @@ NOWHERE = Doubt(
     "no page holds this test. It may not have been given, or may be a scrawl that only a person can recognise",
     size=1.0,
 )
-
-
-def _for_review(row: Result) -> Result:
-    doubtful = tuple(scale.column for scale in row.scales if scale.column not in row.unreported)
-    return replace(
-        row,
-        status="review",
-        message=". ".join((f"Check: {NOWHERE}", *row.notes)),
-        doubtful=doubtful,
-        confidence=0.0,
-        every_doubt=(NOWHERE,),
-        doubts=(NOWHERE,),
-    )
 
 
 def accounted_for(results: Iterable[Result]) -> Iterator[Result]:
@@ -39,4 +26,4 @@ def accounted_for(results: Iterable[Result]) -> Iterator[Result]:
                 break
         else:
             likeliest = min(held, key=lambda row: row.confidence or 0)
-            yield from (_for_review(row) if row is likeliest else row for row in held)
+            yield from (wholly_doubted(row, NOWHERE) if row is likeliest else row for row in held)

@@ -50,6 +50,21 @@ def _message(row: Result) -> str:
     return ". ".join(filter(None, (doubts, faults, "; ".join(row.notes))))
 
 
+def wholly_doubted(row: _Result, doubt: Doubt) -> _Result:
+    """A finished row with every reported scale doubtful, for a reason that only its whole file shows."""
+    left = 1 - doubt.size
+    return replace(
+        row,
+        status="review",
+        message=". ".join(filter(None, (f"Check: {doubt}", row.message))),
+        doubtful=tuple(scale.column for scale in row.scales if scale.column not in row.unreported),
+        confidence=left * (row.confidence or 0),
+        every_score=tuple(replace(s, confidence=left * s.confidence, doubtful=True) for s in row.every_score),
+        every_doubt=(doubt, *row.every_doubt),
+        doubts=(doubt, *row.doubts),
+    )
+
+
 @dataclass(frozen=True)
 class Reporting:
     scales: tuple[Scale, ...]

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from cogdraw.batch.accounting import NOWHERE
 from cogdraw.core.doubt import Doubt
+from cogdraw.core.reporting import wholly_doubted
 from cogdraw.core.result import Result, Status
 from cogdraw.packet.items import ITEMS, MOCA_SHEET, Item
 from cogdraw.packet.result import PacketResult
@@ -18,20 +19,6 @@ _NOT_ON_THE_SHEET = Doubt(
 )
 
 
-def _doubted(row: Result, doubt: Doubt) -> Result:
-    """With every reported scale doubtful."""
-    left = 1 - doubt.size
-    return replace(
-        row,
-        status="review",
-        message=". ".join(filter(None, (f"Check: {doubt}", row.message))),
-        doubtful=tuple(scale.column for scale in row.scales if scale.column not in row.unreported),
-        confidence=left * (row.confidence or 0),
-        every_score=tuple(replace(s, confidence=left * s.confidence, doubtful=True) for s in row.every_score),
-        doubts=(doubt, *row.doubts),
-    )
-
-
 def _chosen(rows: Sequence[Result]) -> Result:
     """The drawing that stands for an item. What only might be the test does not count beside one that is."""
     rivals = [row for row in rows if row.recognised] or rows
@@ -40,7 +27,7 @@ def _chosen(rows: Sequence[Result]) -> Result:
         return best
     numbers = list(dict.fromkeys(str(row.page) for row in rivals))
     where = f"page {numbers[0]}" if len(numbers) == 1 else f"pages {', '.join(numbers)}"
-    return _doubted(best, Doubt("rivals", "this test was drawn more than once, on {what}", where))
+    return wholly_doubted(best, Doubt("rivals", "this test was drawn more than once, on {what}", where))
 
 
 def _gap_in_the_sheet(drawings: dict[Item, Result], rows: Sequence[Result]) -> dict[Item, Result]:
@@ -53,7 +40,7 @@ def _gap_in_the_sheet(drawings: dict[Item, Result], rows: Sequence[Result]) -> d
     if lacking in drawings or not looked_for:
         return {}
     on_the_sheet = min(looked_for, key=lambda row: abs(row.page - drawings[Item(TRAIL)].page))
-    return {lacking: _doubted(replace(on_the_sheet, message=""), _NOT_ON_THE_SHEET)}
+    return {lacking: wholly_doubted(replace(on_the_sheet, message=""), _NOT_ON_THE_SHEET)}
 
 
 def _message(drawings: dict[Item, Result], unread: Sequence[Result]) -> str:
