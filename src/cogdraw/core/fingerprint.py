@@ -1,6 +1,7 @@
 """A name for the code that reads a test, which changes whenever any number or rule in it does."""
 
 import hashlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -25,3 +26,7 @@ def fingerprint_of(folder: Path) -> str:
                 # Git on Windows may have changed the ends of the lines.
                 digest.update(root.joinpath(*parts).read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:6]
+
+
+def fingerprint_of_weights(files: Iterable[Path]) -> str:
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]

@@ -1,6 +1,5 @@
 """The two networks that come with the package, and their calibration. `MODEL_CARD.md` describes them."""
 
-import hashlib
 import json
 from functools import cache
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from cogdraw.clock.reading.vocabulary import CLOCK
+from cogdraw.core.fingerprint import fingerprint_of_weights
 from cogdraw.core.geometry import Floats
 from cogdraw.page.detector.runtime import Classifier, Detector, shipped, shipped_classifier
 
@@ -31,5 +31,4 @@ def close_reader() -> Classifier:
 @cache
 def fingerprint() -> str:
     """Changes whenever any of the three files does."""
-    files = (_DETECTOR, _CLOSE_READER, _CALIBRATION)
-    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()[:8]
+    return fingerprint_of_weights((_DETECTOR, _CLOSE_READER, _CALIBRATION))

@@ -1,10 +1,10 @@
 """The two shipped networks, each loaded once in a process."""
 
-import hashlib
 from functools import cache
 from pathlib import Path
 from typing import Any
 
+from cogdraw.core.fingerprint import fingerprint_of_weights
 from cogdraw.core.geometry import Floats
 from cogdraw.page.detector.runtime import open_session
 
@@ -19,9 +19,7 @@ def _session(name: str) -> Any:
 @cache
 def fingerprint() -> str:
     """Changes whenever either network does."""
-    return hashlib.sha256(b"".join(path.read_bytes() for path in sorted(_FOLDER.glob("*.onnx")))).hexdigest()[
-        :8
-    ]
+    return fingerprint_of_weights(sorted(_FOLDER.glob("*.onnx")))
 
 
 def label_odds(circles: Floats) -> Floats:
