@@ -21,6 +21,7 @@ from cogdraw.learning.calibration import calibration
 from cogdraw.learning.method import Method, Model, Workspace
 from cogdraw.learning.samples import Samples
 from cogdraw.learning.splits import folds, rarest
+from cogdraw.learning.standard import means_and_spreads, standardised
 
 #: With a hundred measures and fewer people, tuning this restraint only adds noise. Calibration undoes its shrinking.
 _PENALTY_PER_MEASURE = 0.4
@@ -65,17 +66,10 @@ def _per_year(rows: Floats, ages: Floats, targets: Indices) -> Floats:
     return np.asarray(((years * known).sum(0) / (years**2).sum(0)).filled(0))
 
 
-def _standard(rows: Floats, mean: Floats, spread: Floats) -> Floats:
-    """What could not be measured is taken as average."""
-    return np.asarray(np.nan_to_num((rows - mean) / spread).clip(-_FARTHEST, _FARTHEST))
-
-
 def _solve(rows: Floats, targets: Indices, named: int) -> tuple[Floats, Floats, Floats]:
     """The measures' means and spreads, and the weights with the intercept last."""
-    known = np.ma.masked_invalid(rows)
-    mean, spread = known.mean(0).filled(0), known.std(0).filled(0)
-    spread = np.where(spread > 1e-9, spread, np.inf)
-    inputs = np.column_stack((_standard(rows, mean, spread), np.ones(len(rows))))
+    mean, spread = means_and_spreads(rows)
+    inputs = np.column_stack((standardised(rows, mean, spread, _FARTHEST), np.ones(len(rows))))
     # Each family of measures gets the same say, however many it has.
     sizes = [named, rows.shape[1] - named]
     penalties = np.append(np.repeat(sizes, sizes) * _PENALTY_PER_MEASURE, 0.1)
@@ -107,7 +101,7 @@ class Linear(Model):
         rows = _rows(results, self.names, self.kernels)
         if self.per_year is not None:
             rows -= _ages(results)[:, None] * self.per_year
-        return np.asarray(_standard(rows, self.mean, self.spread) * self.weights[:-1])
+        return np.asarray(standardised(rows, self.mean, self.spread, _FARTHEST) * self.weights[:-1])
 
     def _chances(self, results: Sequence[Any]) -> Floats:
         higher = expit(self._pushes(results).sum(1) + self.weights[-1])
@@ -170,7 +164,7 @@ def fit(settings: Settings, train: Samples, validation: Samples, work: Workspace
     for out in (fold == part for part in np.unique(fold)):
         inputs, _ = adjusted(np.flatnonzero(~out))
         mean, spread, weights = _solve(inputs[~out], targets[~out], len(names))
-        held_out[out, 1] = _standard(inputs[out], mean, spread) @ weights[:-1] + weights[-1]
+        held_out[out, 1] = standardised(inputs[out], mean, spread, _FARTHEST) @ weights[:-1] + weights[-1]
     scale, shifts, _ = calibration(held_out, targets)
     inputs, per_year = adjusted(np.arange(len(rows)))
     mean, spread, weights = _solve(inputs, targets, len(names))

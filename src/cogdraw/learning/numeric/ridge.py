@@ -10,6 +10,7 @@ from itertools import product
 import numpy as np
 
 from cogdraw.core.geometry import Floats, Indices
+from cogdraw.learning.standard import means_and_spreads, standardised
 
 #: The share of true values that an interval should hold.
 COVERAGE = 0.9
@@ -32,7 +33,7 @@ class Ridge:
     reach: Floats
 
     def contributions(self, measures: Floats) -> Floats:
-        return _standard(measures, self.centre, self.spread) * self.weights
+        return standardised(measures, self.centre, self.spread, _FARTHEST) * self.weights
 
     def predict(self, measures: Floats) -> Floats:
         """For each row: the prediction, and the low and the high end of its interval."""
@@ -41,16 +42,10 @@ class Ridge:
         return np.asarray(np.clip(best[:, None] + np.append(0, self.reach), lowest, highest))
 
 
-def _standard(measures: Floats, centre: Floats, spread: Floats) -> Floats:
-    return np.asarray(np.nan_to_num((measures - centre) / spread).clip(-_FARTHEST, _FARTHEST))
-
-
 def _candidates(measures: Floats, signs: int, labels: Floats) -> list[Ridge]:
     """One for each restraint."""
-    known = np.ma.masked_invalid(measures)
-    centre, spread = known.mean(0).filled(0), known.std(0).filled(0)
-    spread = np.where(spread > 1e-9, spread, np.inf)
-    x, count = _standard(measures, centre, spread), measures.shape[1]
+    centre, spread = means_and_spreads(measures)
+    x, count = standardised(measures, centre, spread, _FARTHEST), measures.shape[1]
     average = (np.arange(count) < signs) / (x[:, :signs].sum(1).std() or np.inf)
     gram, moment = x.T @ x, x.T @ (labels - labels.mean())
     known_labels, found = np.array([labels.mean(), labels.min(), labels.max()]), []
